@@ -1,0 +1,67 @@
+project('cytosol', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+gnome = import('gnome')
+i18n = import('i18n')
+
+app_id = 'org.cytosol.Cytosol'
+plugin_abi = 1
+
+prefix = get_option('prefix')
+bindir = prefix / get_option('bindir')
+libdir = prefix / get_option('libdir')
+datadir = prefix / get_option('datadir')
+pkglibexecdir = prefix / get_option('libexecdir') / 'cytosol'
+plugindir = libdir / 'cytosol' / 'plugins'
+worlddir = datadir / 'cytosol' / 'worlds'
+
+config = configuration_data()
+config.set_quoted('GETTEXT_PACKAGE', 'cytosol')
+config.set_quoted('CYT_APP_ID', app_id)
+config.set_quoted('CYT_VERSION', meson.project_version())
+config.set_quoted('CYT_BINDIR', bindir)
+config.set_quoted('CYT_LIBEXECDIR', pkglibexecdir)
+config.set_quoted('CYT_LOCALEDIR', prefix / get_option('localedir'))
+config.set_quoted('CYT_PLUGINDIR', plugindir)
+config.set_quoted('CYT_EXTENSIONDIR', prefix / 'extensions' / 'plugins')
+config.set_quoted('CYT_WORLDDIR', worlddir)
+configure_file(output: 'config.h', configuration: config)
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="cytosol"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  cc.get_supported_arguments(
+    '-fno-math-errno',
+    '-fno-semantic-interposition',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wno-missing-field-initializers',
+    '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+
+base_dep = declare_dependency(
+  include_directories: include_directories('.', 'src'),
+  dependencies: [dependency('gio-2.0', version: '>= 2.74'), cc.find_library('m')],
+)
+gio_unix_dep = dependency('gio-unix-2.0')
+gnutls_dep = dependency('gnutls')
+json_dep = dependency('json-glib-1.0')
+soup_dep = dependency('libsoup-3.0')
+
+subdir('src')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,35 @@
+/* Where a server is: cytosol://[NAME@]HOST[:PORT][?code=CODE] or moo://[NAME@]HOST[:PORT]. */
+
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+#define CYT_DEFAULT_PORT 7777
+
+typedef struct
+{
+  gboolean tls;
+  char *host;
+  guint16 port;
+  char *user; /* nullable */
+  char *code; /* nullable: the class code that the server must have */
+} CytAddress;
+
+/* Without a scheme, @text is taken as cytosol://. */
+CytAddress *cyt_address_parse (const char *text, GError **error);
+CytAddress *cyt_address_copy (const CytAddress *self);
+void cyt_address_free (CytAddress *self);
+
+/* Returns: the scheme, host and port, without the name or the code */
+char *cyt_address_to_string (const CytAddress *self);
+
+/* Whether @text names a server rather than a file. */
+gboolean cyt_address_has_scheme (const char *text);
+/* Judged from the text alone, with no look-up. */
+gboolean cyt_host_is_loopback (const char *host);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CytAddress, cyt_address_free)
+
+G_END_DECLS

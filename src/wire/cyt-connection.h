@@ -1,0 +1,38 @@
+/* Lines over a stream, in both directions, without ever blocking.
+ *
+ * Signals:
+ *   line (const char *line, gboolean too_long)   the bytes need not be UTF-8
+ *   drained ()                                   everything queued has been written
+ *   closed (const GError *error)                 once; @error is NULL for an orderly end
+ */
+
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+#define CYT_TYPE_CONNECTION (cyt_connection_get_type ())
+G_DECLARE_FINAL_TYPE (CytConnection, cyt_connection, CYT, CONNECTION, GObject)
+
+/* Starts reading at once. It lives until it is closed, so close it before dropping it. */
+CytConnection *cyt_connection_new (GIOStream *stream, gsize max_line_length);
+
+/* Queues @line and a line end. All that one turn of the main loop queues leaves in one write. */
+void cyt_connection_send (CytConnection *self, const char *line, gssize length);
+/* Returns: the bytes queued and not yet written */
+gsize cyt_connection_get_backlog (CytConnection *self);
+
+/* While paused, no line is delivered and the peer is left to wait. */
+void cyt_connection_pause (CytConnection *self);
+void cyt_connection_resume (CytConnection *self);
+
+/* Stops delivering lines, and closes once the queue is written or after a few seconds. */
+void cyt_connection_close (CytConnection *self);
+/* Closes now, and drops the queue. */
+void cyt_connection_abort (CytConnection *self);
+
+/* Sends short lines without delay, and notices a peer that has vanished. */
+void cyt_socket_tune_for_lines (GSocket *socket);
+
+G_END_DECLS
