@@ -1,0 +1,446 @@
+#include "config.h"
+
+#include "vrml/cyt-model.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "vrml/cyt-uri.h"
+#include "vrml/run/cyt-scene.h"
+
+#define MAX_FILES G_MAXUINT16
+
+/* The state of copying one document's templates. */
+typedef struct
+{
+  CytModel *model;
+  GHashTable *definitions; /* for each EXTERNPROTO met so far */
+  guint depth;
+  gboolean too_large;
+} Builder;
+
+/* One scope being copied. */
+typedef struct
+{
+  Builder *builder;
+  CytNode **copies;  /* by template index, so that USE shares */
+  CytNode *instance; /* whose body this is */
+  guint file;
+} Frame;
+
+static CytNode *copy_node (Frame *frame, const CytNode *template);
+
+CytDocument *
+cyt_node_get_document (const CytNode *self)
+{
+  return self->model->files->pdata[self->file];
+}
+
+char *
+cyt_node_locate (const CytNode *self, const char *cause)
+{
+  g_autofree char *file = cyt_uri_for_display (cyt_node_get_document (self)->uri);
+
+  return g_strdup_printf ("%s:%u: %s", file, self->line, cause);
+}
+
+static CytRoute *
+prepend_route (CytNode *from, const CytField *out, CytRouteKind kind)
+{
+  CytRoute *route = cyt_arena_new (&from->model->arena, CytRoute);
+
+  *route = (CytRoute){ .next = from->routes, .out = out, .kind = kind };
+  return from->routes = route;
+}
+
+CytRoute *
+cyt_node_add_route (CytNode *from, const CytField *out, CytNode *to, const CytField *in)
+{
+  CytRoute *route = prepend_route (from, out, CYT_ROUTE_PLAIN);
+
+  route->to = to;
+  route->in = in;
+  return route;
+}
+
+void
+cyt_node_remove_route (CytNode *from, const CytField *out, const CytNode *to, const CytField *in)
+{
+  for (CytRoute **link = &from->routes; *link != NULL; link = &(*link)->next)
+    if ((*link)->kind == CYT_ROUTE_PLAIN && (*link)->out == out && (*link)->to == to
+        && (*link)->in == in)
+      {
+        *link = (*link)->next;
+        return;
+      }
+}
+
+void
+cyt_node_listen (CytNode *self, const CytField *out, CytListenFunc listener, gpointer user_data)
+{
+  CytRoute *route = prepend_route (self, out, CYT_ROUTE_LISTENER);
+
+  route->listener = listener;
+  route->user_data = user_data;
+}
+
+void
+cyt_node_unlisten (CytNode *self, gpointer user_data)
+{
+  for (CytRoute **link = &self->routes; *link != NULL;)
+    if ((*link)->kind == CYT_ROUTE_LISTENER && (*link)->user_data == user_data)
+      {
+        /* An event may be on its way along it. */
+        (*link)->listener = NULL;
+        *link = (*link)->next;
+      }
+    else
+      link = &(*link)->next;
+}
+
+void
+cyt_node_add_user (CytNode *part, CytNode *user)
+{
+  CytNodeLink *link = cyt_arena_new (&part->model->arena, CytNodeLink);
+
+  *link = (CytNodeLink){ user, part->users };
+  part->users = link;
+}
+
+static CytNode *
+allocate_node (CytModel *self, const CytNodeType *type, guint file, guint line)
+{
+  CytNode *node = cyt_arena_alloc (&self->arena, type->size);
+
+  node->type = type;
+  node->model = self;
+  node->file = file;
+  node->line = line;
+  g_ptr_array_add (self->nodes, node);
+  return node;
+}
+
+CytNode *
+cyt_model_new_node (CytModel *self, CytNodeKind kind, const CytNode *origin)
+{
+  CytNode *node = allocate_node (self, cyt_node_type_get (kind), origin->file, origin->line);
+
+  cyt_node_init (node, node->type);
+  return node;
+}
+
+static guint
+add_file (CytModel *self, CytDocument *document)
+{
+  guint index;
+
+  if (g_ptr_array_find (self->files, document, &index))
+    return index;
+  if (self->files->len == MAX_FILES)
+    return 0;
+  g_ptr_array_add (self->files, document);
+  return self->files->len - 1;
+}
+
+static CytArray *
+copy_nodes (Frame *frame, const CytArray *templates)
+{
+  if (templates == NULL)
+    return NULL;
+
+  CytArray *copies = cyt_array_new (CYT_MFNode, templates->length);
+
+  for (guint i = 0; i < templates->length; i++)
+    cyt_array_index (copies, CytNode *, i) =
+      copy_node (frame, cyt_array_index (templates, CytNode *, i));
+  return copies;
+}
+
+static void
+copy_value (Frame *frame, CytFieldType type, gpointer to, gconstpointer from)
+{
+  if (type == CYT_SFNode)
+    *(CytNode **) to = copy_node (frame, *(CytNode *const *) from);
+  else if (type == CYT_MFNode)
+    *(CytArray **) to = copy_nodes (frame, *(CytArray *const *) from);
+  else
+    cyt_field_copy (type, to, from);
+}
+
+/* An EXTERNPROTO's instance has the type of its definition, whose fields match only by name. */
+static const CytField *
+live_field (const CytNode *node, const CytNode *template, const CytField *field, CytAccess access)
+{
+  if (node->type == template->type)
+    return field;
+
+  const CytField *found =
+    cyt_node_type_find_field (node->type, field->name, strlen (field->name), access);
+
+  return found != NULL && found->type == field->type ? found : NULL;
+}
+
+static const CytBinding *
+find_value_binding (const CytNode *template, const CytField *field)
+{
+  const CytBinding *binding = template->bindings;
+
+  while (binding != NULL && (binding->inner != field || !(binding->access & CYT_ACCESS_INIT)))
+    binding = binding->next;
+  return binding;
+}
+
+static void
+copy_fields (Frame *frame, CytNode *node, const CytNode *template)
+{
+  const CytNodeType *type = template->type;
+  gboolean is_instance = type->kind == CYT_NODE_Instance;
+
+  for (const CytField *field = type->fields; field < type->fields + type->n_fields; field++)
+    {
+      const CytField *live = field->access & CYT_ACCESS_INIT
+                               ? live_field (node, template, field, CYT_ACCESS_INIT)
+                               : NULL;
+      const CytBinding *binding = find_value_binding (template, field);
+      gconstpointer written = cyt_node_slot (template, field);
+
+      if (live == NULL
+          || (is_instance && binding == NULL && !((const CytDeclaredSlot *) written)->is_given))
+        continue;
+
+      gpointer slot = cyt_node_slot (node, live);
+
+      if (is_instance)
+        ((CytDeclaredSlot *) slot)->is_given = TRUE;
+      if (binding != NULL)
+        cyt_field_assign (field->type, slot, cyt_node_slot (frame->instance, binding->outer));
+      else
+        copy_value (frame, field->type, slot, written);
+
+      if (field->type == CYT_SFNode && !is_instance && *(CytNode **) slot != NULL)
+        cyt_node_add_user (*(CytNode **) slot, node);
+    }
+}
+
+static void
+join_bindings (Frame *frame, CytNode *node, const CytNode *template)
+{
+  for (const CytBinding *binding = template->bindings; binding != NULL; binding = binding->next)
+    {
+      const CytField *in = binding->access & CYT_ACCESS_IN
+                             ? live_field (node, template, binding->inner, CYT_ACCESS_IN)
+                             : NULL;
+      const CytField *out = binding->access & CYT_ACCESS_OUT
+                              ? live_field (node, template, binding->inner, CYT_ACCESS_OUT)
+                              : NULL;
+      CytRoute *inward =
+        in != NULL ? cyt_node_add_route (frame->instance, binding->outer, node, in) : NULL;
+      CytRoute *outward =
+        out != NULL ? cyt_node_add_route (node, out, frame->instance, binding->outer) : NULL;
+
+      if (inward != NULL)
+        {
+          inward->kind = CYT_ROUTE_INWARD;
+          inward->twin = outward;
+        }
+      if (outward != NULL)
+        {
+          outward->kind = CYT_ROUTE_OUTWARD;
+          outward->twin = inward;
+        }
+    }
+}
+
+static CytArray *
+copy_scope (Frame *frame, const CytScope *scope)
+{
+  CytArray *roots = copy_nodes (frame, scope->roots);
+
+  /* Last first, so that they fire in the order of the file. */
+  for (const CytRouteStatement *route = scope->last_route; route != NULL; route = route->previous)
+    {
+      CytNode *from = frame->copies[route->from->index], *to = frame->copies[route->to->index];
+      const CytField *out =
+        from != NULL ? live_field (from, route->from, route->out, CYT_ACCESS_OUT) : NULL;
+      const CytField *in = to != NULL ? live_field (to, route->to, route->in, CYT_ACCESS_IN) : NULL;
+
+      if (out != NULL && in != NULL)
+        cyt_node_add_route (from, out, to, in);
+    }
+  return roots;
+}
+
+static void
+expand_instance (Builder *builder, CytNode *node)
+{
+  const CytProto *proto = node->type->proto;
+  g_autofree CytNode **copies = g_new0 (CytNode *, proto->body.n_nodes);
+  Frame frame = { builder, copies, node, add_file (builder->model, proto->document) };
+
+  for (const CytField *field = proto->type.fields;
+       field < proto->type.fields + proto->type.n_fields; field++)
+    {
+      CytDeclaredSlot *slot = cyt_node_slot (node, field);
+
+      if (!slot->is_given)
+        copy_value (&frame, field->type, slot, cyt_node_slot (proto->initial, field));
+    }
+
+  ((CytInstanceNode *) node)->body = copy_scope (&frame, &proto->body);
+  if (proto->body.roots != NULL && !builder->too_large)
+    cyt_node_add_user (cyt_array_index (((CytInstanceNode *) node)->body, CytNode *, 0), node);
+}
+
+/* Without its definition, an EXTERNPROTO still takes routes, and does nothing. */
+static const CytProto *
+find_definition (Builder *builder, const CytProto *external)
+{
+  const CytProto *definition = g_hash_table_lookup (builder->definitions, external);
+  GPtrArray *libraries = builder->model->libraries;
+  const char *failure = NULL;
+
+  if (definition != NULL)
+    return definition;
+
+  definition = cyt_library_resolve (libraries->pdata[libraries->len - 1], external, &failure)
+                 ?: cyt_library_resolve (libraries->pdata[0], external, &failure);
+  if (definition == NULL)
+    {
+      g_autofree char *file = cyt_uri_for_display (external->document->uri);
+
+      g_ptr_array_add (builder->model->warnings,
+                       g_strdup_printf (_ ("%s:%u: EXTERNPROTO %s is left out: %s"), file,
+                                        external->line, external->type.name,
+                                        failure ?: _ ("none of its URLs defines it")));
+      definition = external;
+    }
+  g_hash_table_insert (builder->definitions, (gpointer) external, (gpointer) definition);
+  return definition;
+}
+
+static CytNode *
+copy_node (Frame *frame, const CytNode *template)
+{
+  Builder *builder = frame->builder;
+
+  if (template == NULL)
+    return NULL;
+  if (frame->copies[template->index] != NULL)
+    return frame->copies[template->index];
+
+  builder->too_large |=
+    builder->depth >= 2 * CYT_VRML_MAX_DEPTH || builder->model->nodes->len >= CYT_VRML_MAX_NODES;
+  if (builder->too_large)
+    return NULL;
+
+  const CytProto *proto = template->type->proto;
+  const CytNodeType *type =
+    proto != NULL && proto->is_external ? &find_definition (builder, proto)->type : template->type;
+  CytNode *node = frame->copies[template->index] =
+    allocate_node (builder->model, type, frame->file, template->line);
+
+  builder->depth++;
+  copy_fields (frame, node, template);
+  join_bindings (frame, node, template);
+  if (proto != NULL)
+    expand_instance (builder, node);
+  builder->depth--;
+  return node;
+}
+
+gboolean
+cyt_model_extend (CytModel *self, CytLibrary *library, CytArray **roots, GError **error)
+{
+  CytDocument *document = cyt_library_get_main (library);
+  g_autoptr (GHashTable) definitions = g_hash_table_new (NULL, NULL);
+  g_autofree CytNode **copies = g_new0 (CytNode *, document->scope.n_nodes);
+  Builder builder = { self, definitions };
+  Frame frame = { &builder, copies, NULL, add_file (self, document) };
+  guint known = self->nodes->len;
+
+  g_ptr_array_add (self->libraries, library);
+  for (guint i = 0; i < document->warnings->len; i++)
+    g_ptr_array_add (self->warnings, g_strdup (document->warnings->pdata[i]));
+
+  g_autoptr (CytArray) made = copy_scope (&frame, &document->scope);
+
+  if (builder.too_large)
+    {
+      g_autofree char *file = cyt_uri_for_display (document->uri);
+
+      g_ptr_array_set_size (self->nodes, known);
+      g_set_error (error, CYT_VRML_ERROR, CYT_VRML_ERROR_LIMIT,
+                   _ ("%s: its PROTOs expand to more than %d nodes, or nest without end"), file,
+                   CYT_VRML_MAX_NODES);
+      return FALSE;
+    }
+
+  if (document == self->document && self->top_level == NULL)
+    self->top_level = g_steal_pointer (&copies);
+  *roots = g_steal_pointer (&made);
+  return TRUE;
+}
+
+static void
+clear_node (gpointer data)
+{
+  CytNode *node = data;
+
+  if (node->compiled != NULL)
+    node->model->release_compiled (node);
+
+  if (node->type->kind == CYT_NODE_Instance)
+    cyt_array_unref (((CytInstanceNode *) node)->body);
+  else if (node->type->kind == CYT_NODE_ImageTexture)
+    g_clear_object (&((CytImageTextureNode *) node)->image);
+  cyt_node_clear_fields (node);
+}
+
+CytModel *
+cyt_model_new (CytLibrary *library, GError **error)
+{
+  g_autoptr (CytModel) self = g_new0 (CytModel, 1);
+
+  self->document = cyt_library_get_main (library);
+  self->nodes = g_ptr_array_new_with_free_func (clear_node);
+  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->libraries = g_ptr_array_new_with_free_func ((GDestroyNotify) cyt_library_free);
+  self->files = g_ptr_array_new ();
+  self->cancellable = g_cancellable_new ();
+  return cyt_model_extend (self, library, &self->roots, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+cyt_model_free (CytModel *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  if (self->scene != NULL)
+    cyt_scene_remove_model (self->scene, self);
+
+  g_ptr_array_unref (self->nodes);
+  cyt_array_unref (self->roots);
+  cyt_arena_clear (&self->arena);
+  g_ptr_array_unref (self->warnings);
+  g_ptr_array_unref (self->files);
+  g_ptr_array_unref (self->libraries);
+  g_object_unref (self->cancellable);
+  g_free (self->top_level);
+  g_free (self);
+}
+
+CytNode *
+cyt_model_find_node (const CytModel *self, const char *name)
+{
+  const CytNode *template = g_hash_table_lookup (self->document->names, name);
+
+  return template != NULL ? self->top_level[template->index] : NULL;
+}
+
+CytNode *
+cyt_model_find_kind (const CytModel *self, CytNodeKind kind)
+{
+  for (guint i = 0; i < self->nodes->len; i++)
+    if (((CytNode *) self->nodes->pdata[i])->type->kind == kind)
+      return self->nodes->pdata[i];
+  return NULL;
+}

@@ -1,0 +1,34 @@
+#include "vrml/cyt-uri.h"
+
+#include <string.h>
+
+char *
+cyt_uri_resolve (const char *base, const char *url)
+{
+  g_autofree char *tidy = g_strdelimit (g_strstrip (g_strdup (url)), "\\", '/');
+  g_autofree char *escaped = g_uri_escape_string (
+    tidy, G_URI_RESERVED_CHARS_GENERIC_DELIMITERS G_URI_RESERVED_CHARS_SUBCOMPONENT_DELIMITERS "%",
+    FALSE);
+
+  return g_uri_resolve_relative (base, escaped, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED,
+                                 NULL);
+}
+
+char *
+cyt_uri_take_fragment (char *uri)
+{
+  char *hash = strchr (uri, '#');
+
+  if (hash == NULL)
+    return NULL;
+  *hash = '\0';
+  return hash[1] != '\0' ? g_uri_unescape_string (hash + 1, NULL) : NULL;
+}
+
+char *
+cyt_uri_for_display (const char *uri)
+{
+  g_autofree char *path = g_filename_from_uri (uri, NULL, NULL);
+
+  return path != NULL ? g_filename_display_name (path) : g_utf8_make_valid (uri, -1);
+}

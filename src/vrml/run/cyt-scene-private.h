@@ -1,0 +1,85 @@
+/* What the scene shares with the behaviours of its nodes. */
+
+#pragma once
+
+#include "script/cyt-script.h"
+#include "vrml/run/cyt-scene.h"
+
+G_BEGIN_DECLS
+
+#define CYT_N_BINDING_STACKS (CYT_NODE_Viewpoint - CYT_NODE_Background + 1)
+
+typedef struct
+{
+  CytNode *node; /* NULL once its model has gone */
+  const CytField *field;
+  const CytRoute *route; /* nullable: the one it came by */
+  CytFieldValue value;
+} CytEvent;
+
+struct _CytScene
+{
+  const CytSceneHost *host;
+  gpointer user_data;
+
+  double time;
+  double loop_origin;
+
+  GArray *queue; /* of CytEvent */
+  guint cascade;
+  guint holds; /* events wait until the last is released */
+
+  GPtrArray *changed;
+  GPtrArray *timers;
+  GPtrArray *stacks[CYT_N_BINDING_STACKS];
+  CytNode *defaults[CYT_N_BINDING_STACKS];
+
+  CytScriptWorker *worker;
+  GQueue waiting_scripts; /* for their initialize() or eventsProcessed() */
+};
+
+/* cyt-scene.c */
+
+/* Starts the nodes that have been made in @model since the last call. */
+void cyt_scene_start_new_nodes (CytModel *model);
+/* Asks the host for whatever the node's URLs name. */
+void cyt_node_request_content (CytNode *node);
+
+/* cyt-events.c */
+
+void cyt_scene_drop_events (CytScene *self, const CytModel *model);
+
+/* Sends what @slot holds from the eventOut that is stored there. Call it within a hold. */
+void cyt_node_emit (CytNode *node, gconstpointer slot);
+gboolean cyt_node_is_routed (const CytNode *node, gconstpointer slot);
+void cyt_node_mark_changed (CytNode *node, CytChange change);
+
+#define CYT_EMIT(self, name, new_value)                                                            \
+  ((self)->name = (new_value), cyt_node_emit (&(self)->node, &(self)->name))
+
+/* cyt-bindables.c */
+
+void cyt_bindable_set_bind (CytBindableNode *self, gboolean bind);
+void cyt_scene_unbind_model (CytScene *self, const CytModel *model);
+
+/* cyt-interpolators.c */
+
+void cyt_interpolator_evaluate (CytNode *node);
+
+/* cyt-time-sensor.c */
+
+/* Whether the sensor takes notice of @value for the field at @slot. */
+gboolean
+cyt_time_sensor_accepts (const CytTimeSensorNode *self, gconstpointer slot, gconstpointer value);
+void cyt_time_sensor_evaluate (CytTimeSensorNode *self);
+double cyt_time_sensor_get_next_tick (const CytTimeSensorNode *self);
+
+/* cyt-script-node.c */
+
+void cyt_script_node_start (CytScriptNode *self);
+void cyt_script_node_stop (CytScriptNode *self);
+void cyt_script_node_receive (CytScriptNode *self, const CytField *in, gconstpointer value);
+/* Gives a script from the scene's waiting_scripts its turn. */
+void cyt_script_node_resume (CytScriptNode *self);
+
+G_END_DECLS

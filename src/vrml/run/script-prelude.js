@@ -1,0 +1,436 @@
+// What every Script node starts with: the objects of ISO/IEC 14772-1 annex C, in ES5.
+//
+// The host sends and takes each value as the flat array of its scalars. A value that is held
+// by an eventOut, or was read from a node, has an _owner, which is told of any change to it.
+(function (global) {
+  "use strict";
+
+  var ask = global.__ask;
+  var types = {};
+  var changed = [];
+
+  function hide(object, name, value) {
+    Object.defineProperty(object, name, { value: value, writable: true, configurable: true });
+  }
+
+  function methods(Class, table) {
+    for (var name in table) hide(Class.prototype, name, table[name]);
+  }
+
+  function touch(value) {
+    if (value._owner) value._owner();
+  }
+
+  function own(value, owner) {
+    if (typeof value === "object" && value !== null && !(value instanceof SFNode)) value._owner = owner;
+    return value;
+  }
+
+  function isIndex(key) {
+    return typeof key === "number" || (typeof key === "string" && /^\d+$/.test(key));
+  }
+
+  // A type can take() any value as a copy of its own, and read() or write() `width` scalars.
+  function defineScalar(name, take, toScalar) {
+    types[name] = {
+      width: 1,
+      take: take,
+      read: function (scalars, at) { return take(scalars[at]); },
+      write: function (value, scalars) { scalars.push(toScalar ? toScalar(value) : value); },
+    };
+  }
+
+  defineScalar("SFBool", Boolean, Number);
+  defineScalar("SFInt32", function (value) { return value | 0; });
+  defineScalar("SFFloat", function (value) { return Number(value) || 0; });
+  defineScalar("SFString", function (value) { return value === undefined ? "" : String(value); });
+  types.SFTime = types.SFFloat;
+
+  // Vectors, colours and rotations
+
+  function defineTuple(name, components, initial, fromObjects) {
+    function Tuple(first) {
+      var given = typeof first === "object" && first !== null ? (fromObjects || listOf).apply(null, arguments) : arguments;
+      this._v = [];
+      for (var i = 0; i < initial.length; i++) this._v[i] = given[i] === undefined ? initial[i] : Number(given[i]);
+    }
+
+    components.split(" ").forEach(function (component, index) {
+      var accessor = {
+        get: function () { return this._v[index]; },
+        set: function (value) { this._v[index] = Number(value); touch(this); },
+      };
+      Object.defineProperty(Tuple.prototype, component, accessor);
+      Object.defineProperty(Tuple.prototype, index, accessor);
+    });
+    methods(Tuple, { toString: function () { return this._v.join(" "); } });
+
+    types[name] = {
+      width: initial.length,
+      take: function (value) { return value === undefined || value === null ? new Tuple() : new Tuple(listOf(value)); },
+      read: function (scalars, at) { return new Tuple(scalars.slice(at, at + initial.length)); },
+      write: function (value, scalars) { scalars.push.apply(scalars, value._v); },
+    };
+    return (global[name] = Tuple);
+  }
+
+  function listOf(value) {
+    return value._v || (typeof value === "string" ? value.trim().split(/[\s,]+/) : [].concat(value));
+  }
+
+  function defineVector(name, components, initial) {
+    var Vector = defineTuple(name, components, initial);
+
+    function map(vector, change) {
+      return new Vector(vector._v.map(change));
+    }
+
+    methods(Vector, {
+      add: function (other) { return map(this, function (n, i) { return n + other[i]; }); },
+      subtract: function (other) { return map(this, function (n, i) { return n - other[i]; }); },
+      multiply: function (factor) { return map(this, function (n) { return n * factor; }); },
+      divide: function (divisor) { return map(this, function (n) { return n / divisor; }); },
+      negate: function () { return this.multiply(-1); },
+      dot: function (other) { return this._v.reduce(function (sum, n, i) { return sum + n * other[i]; }, 0); },
+      length: function () { return Math.sqrt(this.dot(this)); },
+      normalize: function () { return this.divide(this.length() || 1); },
+    });
+    return Vector;
+  }
+
+  defineVector("SFVec2f", "x y", [0, 0]);
+  var SFVec3f = defineVector("SFVec3f", "x y z", [0, 0, 0]);
+
+  methods(SFVec3f, {
+    cross: function (other) {
+      var a = this._v;
+      return new SFVec3f(a[1] * other[2] - a[2] * other[1], a[2] * other[0] - a[0] * other[2], a[0] * other[1] - a[1] * other[0]);
+    },
+  });
+
+  methods(defineTuple("SFColor", "r g b", [0, 0, 0]), {
+    // The hue is in degrees.
+    setHSV: function (hue, saturation, value) {
+      this._v = [5, 3, 1].map(function (phase) {
+        var k = (((phase + hue / 60) % 6) + 6) % 6;
+        return value * (1 - saturation * Math.max(0, Math.min(k, 4 - k, 1)));
+      });
+      touch(this);
+    },
+    getHSV: function () {
+      var c = this._v;
+      var value = Math.max.apply(null, c);
+      var chroma = value - Math.min.apply(null, c);
+      var top = c.indexOf(value);
+      var hue = chroma && (2 * top + (c[(top + 1) % 3] - c[(top + 2) % 3]) / chroma + 6) % 6;
+      return [60 * hue, value && chroma / value, value];
+    },
+  });
+
+  var SFRotation = defineTuple("SFRotation", "x y z angle", [0, 0, 1, 0], function (first, second) {
+    if (typeof second === "number") return [first[0], first[1], first[2], second];
+    if (!second) return listOf(first);
+
+    var axis = first.cross(second);
+    var angle = Math.atan2(axis.length(), first.dot(second));
+    if (axis.length() === 0) axis = first.cross(Math.abs(first.x) > Math.abs(first.y) ? [0, 1, 0] : [1, 0, 0]);
+    return axis.normalize()._v.concat(angle);
+  });
+
+  function toQuaternion(rotation) {
+    var axis = rotation.getAxis().normalize();
+    return { v: axis.multiply(Math.sin(rotation.angle / 2)), w: axis.length() ? Math.cos(rotation.angle / 2) : 1 };
+  }
+
+  function fromQuaternion(v, w) {
+    return v.length() ? new SFRotation(v.normalize(), 2 * Math.atan2(v.length(), w)) : new SFRotation();
+  }
+
+  methods(SFRotation, {
+    getAxis: function () { return new SFVec3f(this._v); },
+    setAxis: function (axis) { this._v = [axis[0], axis[1], axis[2], this.angle]; touch(this); },
+    inverse: function () { return new SFRotation(this.getAxis(), -this.angle); },
+    // This rotation, and then the other.
+    multiply: function (other) {
+      var a = toQuaternion(other), b = toQuaternion(this);
+      return fromQuaternion(a.v.cross(b.v).add(b.v.multiply(a.w)).add(a.v.multiply(b.w)), a.w * b.w - a.v.dot(b.v));
+    },
+    multVec: function (vector) {
+      var q = toQuaternion(this), twice = q.v.cross(vector).multiply(2);
+      return twice.multiply(q.w).add(vector).add(q.v.cross(twice));
+    },
+    slerp: function (other, t) {
+      var between = this.inverse().multiply(other);
+      var angle = between.angle > Math.PI ? between.angle - 2 * Math.PI : between.angle;
+      return this.multiply(new SFRotation(between.getAxis(), angle * t));
+    },
+  });
+
+  // Nodes
+
+  var nodes = [null];
+  var inputTypes = {};
+
+  function SFNode(text) {
+    return text === undefined ? null : nodeFor(ask("create", [String(text)])[0]);
+  }
+
+  function inputType(handle, name) {
+    var key = handle + " " + name;
+    return key in inputTypes ? inputTypes[key] : (inputTypes[key] = types[ask("type", [handle, name])]);
+  }
+
+  function send(handle, name, value) {
+    var type = inputType(handle, name);
+    if (type) ask("set", [handle, name, scalarsOf(type, type.take(value))]);
+  }
+
+  var nodeTraps = {
+    get: function (target, name) {
+      if (typeof name !== "string" || name in target) return target[name];
+
+      sendEdits();
+      var answer = ask("get", [target._handle, name]);
+      if (!answer) return undefined;
+
+      var value = types[answer[0]].read(answer[1], 0);
+      var edit = { handle: target._handle, name: name, value: value };
+      return own(value, function () { markChanged(edit); });
+    },
+    set: function (target, name, value) {
+      sendEdits();
+      send(target._handle, name, value);
+      return true;
+    },
+  };
+
+  function nodeFor(handle) {
+    if (handle && !nodes[handle]) {
+      var target = Object.create(SFNode.prototype);
+      target._handle = handle;
+      nodes[handle] = new Proxy(target, nodeTraps);
+    }
+    return nodes[handle] || null;
+  }
+
+  function handleOf(node) {
+    return (node && node._handle) || 0;
+  }
+
+  methods(SFNode, { toString: function () { return "[SFNode]"; } });
+  global.SFNode = SFNode;
+  types.SFNode = {
+    width: 1,
+    take: function (value) { return nodeFor(handleOf(value && value._items ? value[0] : value)); },
+    read: function (scalars, at) { return nodeFor(scalars[at]); },
+    write: function (value, scalars) { scalars.push(handleOf(value)); },
+  };
+
+  // Lists
+
+  function defineList(name, element) {
+    var traps = {
+      get: function (list, key) {
+        if (!isIndex(key)) return key === "length" ? list._items.length : list[key];
+        // Scripts fill a list by writing to the members of elements past its end.
+        if (element.width > 1) resize(list, Math.max(list._items.length, Number(key) + 1));
+        return own(list._items[key], list._touch);
+      },
+      set: function (list, key, value) {
+        if (key === "length") {
+          resize(list, value);
+        } else if (isIndex(key)) {
+          resize(list, Math.max(list._items.length, Number(key)));
+          list._items[key] = element.take(value);
+        } else {
+          list[key] = value;
+          return true;
+        }
+        touch(list);
+        return true;
+      },
+    };
+
+    function resize(list, length) {
+      while (list._items.length < length) list._items.push(element.take());
+      list._items.length = length;
+    }
+
+    function wrap(items) {
+      var list = Object.create(List.prototype);
+      list._items = items;
+      list._touch = function () { touch(list); };
+      return new Proxy(list, traps);
+    }
+
+    function List() {
+      return wrap(Array.prototype.map.call(arguments, function (item) { return element.take(item); }));
+    }
+
+    methods(List, {
+      toString: function () {
+        var items = element === types.SFString ? this._items.map(function (text) { return JSON.stringify(text); }) : this._items;
+        return "[" + items.join(", ") + "]";
+      },
+    });
+    global[name] = List;
+    types[name] = {
+      take: function (value) {
+        var items = value === undefined || value === null ? [] : value._items || (Array.isArray(value) ? value : [value]);
+        return wrap(items.map(function (item) { return element.take(item); }));
+      },
+      read: function (scalars, at) {
+        for (var items = []; at < scalars.length; at += element.width) items.push(element.read(scalars, at));
+        return wrap(items);
+      },
+      write: function (value, scalars) {
+        value._items.forEach(function (item) { element.write(item, scalars); });
+      },
+    };
+  }
+
+  ["Int32", "Float", "Time", "Vec2f", "Vec3f", "Color", "Rotation", "String", "Node"].forEach(function (kind) {
+    defineList("MF" + kind, types["SF" + kind]);
+  });
+
+  // Images
+
+  function SFImage(x, y, comp, array) {
+    this._v = [x | 0, y | 0, comp | 0];
+    this.array = array;
+  }
+
+  ["x", "y", "comp", "array"].forEach(function (name, index) {
+    Object.defineProperty(SFImage.prototype, name, {
+      get: function () { return this._v[index]; },
+      set: function (value) {
+        var image = this;
+        this._v[index] = name === "array" ? own(types.MFInt32.take(value), function () { touch(image); }) : value | 0;
+        touch(this);
+      },
+    });
+  });
+
+  global.SFImage = SFImage;
+  types.SFImage = {
+    take: function (value) { return value ? new SFImage(value.x, value.y, value.comp, value.array) : new SFImage(); },
+    read: function (scalars) { return new SFImage(scalars[0], scalars[1], scalars[2], scalars.slice(3)); },
+    write: function (image, scalars) {
+      scalars.push(image.x, image.y, image.comp);
+      for (var i = 0, pixels = image.array._items; i < image.x * image.y; i++) scalars.push(pixels[i] | 0);
+    },
+  };
+
+  // The browser
+
+  function ignore() {}
+
+  function routeChanger(request) {
+    return function (from, out, to, input) { ask(request, [handleOf(from), String(out), handleOf(to), String(input)]); };
+  }
+
+  function unbuilt(name) {
+    return function () { ask("unbuilt", [name]); };
+  }
+
+  global.print = function () { ask("print", [Array.prototype.join.call(arguments, " ")]); };
+  global.TRUE = true;
+  global.FALSE = false;
+  global.NULL = null;
+  global.Browser = {
+    getName: function () { return "Cytosol"; },
+    getVersion: function () { return ask("version", []); },
+    getWorldURL: function () { return ask("url", []); },
+    // The standard lets a browser answer 0 where it does not know.
+    getCurrentSpeed: function () { return 0; },
+    getCurrentFrameRate: function () { return 0; },
+    createVrmlFromString: function (text) { return types.MFNode.read(ask("create", [String(text)]), 0); },
+    createVrmlFromURL: function (urls, node, input) {
+      ask("load", [handleOf(node), String(input), scalarsOf(types.MFString, types.MFString.take(urls))]);
+    },
+    addRoute: routeChanger("addRoute"),
+    deleteRoute: routeChanger("deleteRoute"),
+    replaceWorld: unbuilt("replaceWorld"),
+    loadURL: unbuilt("loadURL"),
+    setDescription: ignore,
+    print: global.print,
+    println: global.print,
+  };
+
+  // What the host calls
+
+  var fields = Object.create(null);
+
+  function scalarsOf(type, value) {
+    var scalars = [];
+    type.write(value, scalars);
+    return scalars;
+  }
+
+  function markChanged(entry) {
+    if (!entry.isChanged) changed.push(entry);
+    entry.isChanged = true;
+  }
+
+  // Changes in place to a node's field are sent together, rather than once for each element.
+  function sendEdits() {
+    changed = changed.filter(function (entry) {
+      if (!entry.handle) return true;
+      entry.isChanged = false;
+      send(entry.handle, entry.name, entry.value);
+      return false;
+    });
+  }
+
+  function declare(name, typeName, isOutput, scalars) {
+    var type = types[typeName];
+    var field = (fields[name] = { name: name, type: type });
+    var owner = isOutput ? function () { markChanged(field); } : undefined;
+
+    field.owner = owner;
+    field.value = own(type.read(scalars, 0), owner);
+    Object.defineProperty(global, name, {
+      get: function () { return field.value; },
+      set: function (value) {
+        field.value = own(type.take(value), owner);
+        if (owner) owner();
+      },
+      configurable: true,
+    });
+  }
+
+  // Returns the eventOuts that were written: a name, its scalars, the next name, and so on.
+  function flush() {
+    var outputs = [];
+    sendEdits();
+    changed.splice(0).forEach(function (field) {
+      field.isChanged = false;
+      outputs.push(field.name, scalarsOf(field.type, field.value));
+    });
+    return outputs;
+  }
+
+  global.__flush = flush;
+
+  global.__declare = function () {
+    for (var i = 0; i < arguments.length; i++) declare.apply(null, arguments[i]);
+  };
+
+  global.__call = function (name, time) {
+    if (typeof global[name] === "function") global[name](time);
+    return flush();
+  };
+
+  global.__receive = function (name, typeName, scalars, time) {
+    var value = types[typeName].read(scalars, 0);
+    var handler = global[name];
+
+    // Scripts may not have an exposedField, but some do.
+    if (fields[name]) {
+      fields[name].value = own(value, fields[name].owner);
+      handler = global["set_" + name];
+    }
+    if (typeof handler === "function") handler(value, time);
+    return flush();
+  };
+})(this);
