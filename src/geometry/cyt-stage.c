@@ -1,0 +1,652 @@
+/* A node's `compiled` holds what the stage has made of it: a geometry's mesh, an Appearance's
+ * surface, a PixelTexture's image, and for any node that is placed, its first placement. */
+
+#include "config.h"
+
+#include "geometry/cyt-stage.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "geometry/mesh/cyt-node-mesh.h"
+
+#define MAX_DEPTH (2 * CYT_VRML_MAX_DEPTH)
+
+static gboolean
+is_kind (const CytPlacement *placement, CytNodeKind kind)
+{
+  return placement->node != NULL && placement->node->type->kind == kind;
+}
+
+static gboolean
+is_fixture (const CytNode *node)
+{
+  CytTrait trait = node->type->trait;
+
+  return trait == CYT_TRAIT_LIGHT || trait == CYT_TRAIT_POINTING || trait == CYT_TRAIT_REGION
+         || trait == CYT_TRAIT_BINDABLE;
+}
+
+static gboolean
+is_placeable (const CytNode *node)
+{
+  CytNodeKind kind = node->type->kind;
+
+  return node->type->trait == CYT_TRAIT_GROUP || kind == CYT_NODE_Shape || kind == CYT_NODE_Inline
+         || kind == CYT_NODE_LOD || kind == CYT_NODE_Switch || is_fixture (node);
+}
+
+static void
+release_compiled (CytNode *node)
+{
+  if (node->type->trait == CYT_TRAIT_GEOMETRY)
+    g_clear_pointer (&node->compiled, cyt_mesh_unref);
+  else if (node->type->kind == CYT_NODE_PixelTexture)
+    g_clear_pointer (&node->compiled, g_object_unref);
+  else if (node->type->kind == CYT_NODE_Appearance)
+    cyt_surface_clear (node->compiled);
+}
+
+static CytMesh *
+ensure_mesh (CytNode *geometry)
+{
+  if (geometry->compiled == NULL)
+    geometry->compiled = cyt_node_make_mesh (geometry);
+  return geometry->compiled;
+}
+
+static const CytSurface *
+ensure_surface (CytAppearanceNode *appearance)
+{
+  if (appearance == NULL)
+    return &cyt_surface_default;
+
+  if (appearance->node.compiled == NULL)
+    {
+      appearance->node.compiled = cyt_arena_new (&appearance->node.model->arena, CytSurface);
+      cyt_surface_fill (appearance->node.compiled, appearance);
+    }
+  return appearance->node.compiled;
+}
+
+void
+cyt_stage_prepare_model (CytModel *model)
+{
+  model->release_compiled = release_compiled;
+  for (guint i = 0; i < model->nodes->len; i++)
+    {
+      CytNode *node = model->nodes->pdata[i];
+
+      if (node->type->trait == CYT_TRAIT_GEOMETRY)
+        ensure_mesh (node);
+      else if (node->type->kind == CYT_NODE_Appearance)
+        ensure_surface ((CytAppearanceNode *) node);
+    }
+}
+
+/* The tree */
+
+static void
+mark_dirty (CytStage *self, CytPlacement *placement)
+{
+  if (placement->dirty_slot != 0)
+    return;
+  g_ptr_array_add (self->dirty, placement);
+  placement->dirty_slot = self->dirty->len;
+}
+
+static void
+mark_clean (CytStage *self, CytPlacement *placement)
+{
+  if (placement->dirty_slot != 0)
+    self->dirty->pdata[placement->dirty_slot - 1] = NULL;
+  placement->dirty_slot = 0;
+}
+
+static void
+attach (CytPlacement *placement, CytPlacement *parent)
+{
+  CytPlacement **head =
+    placement->node != NULL && is_fixture (placement->node) ? &parent->fixtures : &parent->children;
+
+  placement->parent = parent;
+  placement->next = *head;
+  placement->link = head;
+  if (*head != NULL)
+    (*head)->link = &placement->next;
+  *head = placement;
+}
+
+static void
+detach (CytPlacement *placement)
+{
+  *placement->link = placement->next;
+  if (placement->next != NULL)
+    placement->next->link = placement->link;
+}
+
+static GPtrArray *
+list_for (CytStage *self, const CytNode *node)
+{
+  switch (node->type->kind)
+    {
+    case CYT_NODE_PointLight:
+    case CYT_NODE_SpotLight:
+      return self->local_lights;
+    case CYT_NODE_ProximitySensor:
+    case CYT_NODE_VisibilitySensor:
+      return self->regions;
+    case CYT_NODE_Billboard:
+    case CYT_NODE_LOD:
+      return self->view_dependent;
+    default:
+      return NULL;
+    }
+}
+
+/* Scripts can make a node its own descendant. */
+static gboolean
+can_place (const CytStage *self, const CytPlacement *parent, const CytNode *node)
+{
+  if (self->n_placements >= CYT_STAGE_MAX_PLACEMENTS || parent->depth >= MAX_DEPTH)
+    return FALSE;
+
+  for (; node->compiled != NULL && parent->node != NULL; parent = parent->parent)
+    if (parent->node == node)
+      return FALSE;
+  return TRUE;
+}
+
+static void
+place (CytStage *self, CytPlacement *parent, const CytNode *child, CytPlacementFlags flags)
+{
+  CytNode *node = cyt_node_resolve (child);
+
+  if (node == NULL || !is_placeable (node) || !can_place (self, parent, node))
+    return;
+
+  CytPlacement *placement = g_malloc0 (
+    node->type->trait == CYT_TRAIT_LIGHT ? sizeof (CytLightPlacement) : sizeof (CytPlacement));
+  GPtrArray *list = list_for (self, node);
+
+  placement->node = node;
+  placement->depth = parent->depth + 1;
+  placement->own_flags = flags;
+  placement->children_are_stale = TRUE;
+  attach (placement, parent);
+
+  placement->next_use = node->compiled;
+  placement->use_link = (CytPlacement **) &node->compiled;
+  if (placement->next_use != NULL)
+    placement->next_use->use_link = &placement->next_use;
+  node->compiled = placement;
+
+  if (list != NULL)
+    {
+      g_ptr_array_add (list, placement);
+      placement->slot = list->len;
+    }
+  if (++self->n_placements == CYT_STAGE_MAX_PLACEMENTS)
+    cyt_node_warn (node, _ ("the scene has more than %d parts; the rest are left out"),
+                   CYT_STAGE_MAX_PLACEMENTS);
+}
+
+/* The last entry moves into the gap. */
+static void
+give_up_slot (CytStage *self, CytPlacement *placement)
+{
+  if (placement->slot == 0)
+    return;
+
+  GPtrArray *list = list_for (self, placement->node);
+  CytPlacement *last =
+    list != NULL ? list->pdata[list->len - 1]
+                 : g_array_index (self->instances, CytInstance, self->instances->len - 1).placement;
+
+  if (list != NULL)
+    g_ptr_array_remove_index_fast (list, placement->slot - 1);
+  else
+    g_array_remove_index_fast (self->instances, placement->slot - 1);
+  last->slot = placement->slot;
+  placement->slot = 0;
+}
+
+/* Frees every child that is a node's. Mounts stay. */
+static void
+clear_children (CytStage *self, CytPlacement *parent)
+{
+  CytPlacement *const lists[] = { parent->children, parent->fixtures };
+
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (CytPlacement *child = lists[i], *next; child != NULL; child = next)
+      {
+        next = child->next;
+        if (child->node == NULL)
+          continue;
+
+        clear_children (self, child);
+        give_up_slot (self, child);
+        mark_clean (self, child);
+        detach (child);
+        *child->use_link = child->next_use;
+        if (child->next_use != NULL)
+          child->next_use->use_link = child->use_link;
+        self->n_placements--;
+        g_free (child);
+      }
+}
+
+static void
+place_all (CytStage *self, CytPlacement *parent, const CytArray *children, CytPlacementFlags flags)
+{
+  /* Each goes to the head of the list. */
+  for (guint i = cyt_array_length (children); i-- > 0;)
+    place (self, parent, cyt_array_index (children, CytNode *, i), flags);
+}
+
+static void
+place_one_of (CytStage *self, CytPlacement *parent, const CytArray *choices, int choice)
+{
+  if ((guint) choice < cyt_array_length (choices))
+    place (self, parent, cyt_array_index (choices, CytNode *, choice), 0);
+}
+
+static void
+place_children (CytStage *self, CytPlacement *placement)
+{
+  const CytNode *node = placement->node;
+  const CytInlineNode *inlined = CYT_NODE_AS (Inline, node);
+  const CytSwitchNode *chooser = CYT_NODE_AS (Switch, node);
+  const CytCollisionNode *collision = CYT_NODE_AS (Collision, node);
+  const CytModel *model = node == NULL      ? ((CytMount *) placement)->model
+                          : inlined != NULL ? inlined->content
+                                            : NULL;
+
+  clear_children (self, placement);
+  if (model != NULL)
+    place_all (self, placement, model->roots, 0);
+  else if (chooser != NULL)
+    place_one_of (self, placement, chooser->choice, chooser->whichChoice);
+  else if (is_kind (placement, CYT_NODE_LOD))
+    place_one_of (self, placement, ((const CytLODNode *) node)->level, placement->level);
+  else if (collision != NULL)
+    {
+      place_all (self, placement, collision->children,
+                 !collision->collide || collision->proxy != NULL ? CYT_PLACEMENT_INTANGIBLE : 0);
+      if (collision->collide)
+        place (self, placement, collision->proxy, CYT_PLACEMENT_INVISIBLE);
+    }
+  else if (node != NULL && node->type->trait == CYT_TRAIT_GROUP)
+    place_all (self, placement, ((const CytGroupNode *) node)->children, 0);
+}
+
+/* Bringing placements up to date */
+
+static CytMatrix
+transform_matrix (const CytTransformNode *node)
+{
+  CytQuat rotation = cyt_quat_from_rotation (node->rotation),
+          frame = cyt_quat_from_rotation (node->scaleOrientation);
+  CytMatrix local = cyt_matrix_compose (
+    CYT_VEC3_ZERO, frame.w == 1 ? rotation : cyt_quat_multiply (rotation, frame), node->scale);
+
+  if (frame.w != 1)
+    {
+      CytMatrix back = cyt_matrix_rigid (CYT_VEC3_ZERO, cyt_quat_invert (frame));
+
+      local = cyt_matrix_multiply (&local, &back);
+    }
+  local.origin = cyt_vec3_sub (cyt_vec3_add (node->translation, node->center),
+                               cyt_matrix_apply_vector (&local, node->center));
+  return local;
+}
+
+static CytMatrix
+viewer_within (const CytStage *self, const CytMatrix *world)
+{
+  CytMatrix inverse;
+
+  cyt_matrix_invert (world, &inverse);
+  return cyt_matrix_multiply (&inverse, &self->viewer);
+}
+
+static CytMatrix
+billboard_matrix (const CytBillboardNode *node, CytMatrix viewer)
+{
+  CytVec3 axis = cyt_vec3_normalize (node->axisOfRotation), z = cyt_vec3_normalize (viewer.origin);
+
+  if (cyt_vec3_equal (axis, CYT_VEC3_ZERO))
+    {
+      CytVec3 x = cyt_vec3_normalize (cyt_vec3_cross (viewer.y, z));
+
+      return (CytMatrix){ x, cyt_vec3_cross (z, x), z };
+    }
+
+  CytVec3 from = cyt_vec3_cross (axis, CYT_VEC3 (0, 0, 1)), to = cyt_vec3_cross (axis, z);
+
+  return cyt_matrix_rigid (
+    CYT_VEC3_ZERO, cyt_quat_about (axis, atan2f (cyt_vec3_dot (cyt_vec3_cross (from, to), axis),
+                                                 cyt_vec3_dot (from, to))));
+}
+
+static int
+choose_level (const CytStage *self, const CytPlacement *placement)
+{
+  const CytLODNode *node = (const CytLODNode *) placement->node;
+  float distance = cyt_vec3_distance (viewer_within (self, &placement->world).origin, node->center);
+  guint level = 0;
+
+  while (level < cyt_array_length (node->range)
+         && level + 1 < MIN (cyt_array_length (node->level), G_MAXINT16)
+         && distance >= cyt_array_index (node->range, float, level))
+    level++;
+  return level;
+}
+
+static void
+refresh_matrix (CytStage *self, CytPlacement *placement)
+{
+  const CytMatrix *outer = &placement->parent->world;
+  CytMatrix local;
+
+  if (placement->node == NULL)
+    local = ((CytMount *) placement)->local;
+  else if (is_kind (placement, CYT_NODE_Transform))
+    local = transform_matrix ((CytTransformNode *) placement->node);
+  else if (is_kind (placement, CYT_NODE_Billboard))
+    local = billboard_matrix ((CytBillboardNode *) placement->node, viewer_within (self, outer));
+  else
+    {
+      placement->world = *outer;
+      return;
+    }
+  placement->world = cyt_matrix_multiply (outer, &local);
+}
+
+static void
+refresh_instance (CytStage *self, CytPlacement *placement)
+{
+  const CytShapeNode *shape = (const CytShapeNode *) placement->node;
+  CytNode *geometry = cyt_node_resolve (shape->geometry);
+  CytMesh *mesh =
+    geometry != NULL && geometry->type->trait == CYT_TRAIT_GEOMETRY ? ensure_mesh (geometry) : NULL;
+
+  if (mesh == NULL || mesh->n_indices == 0)
+    {
+      give_up_slot (self, placement);
+      return;
+    }
+  if (placement->slot == 0)
+    placement->slot = g_array_set_size (self->instances, self->instances->len + 1)->len;
+
+  const CytMatrix *world = &placement->world;
+  CytVec3 scale = cyt_node_get_mesh_scale (geometry);
+  CytMatrix matrix = { cyt_vec3_scale (world->x, scale.x), cyt_vec3_scale (world->y, scale.y),
+                       cyt_vec3_scale (world->z, scale.z), world->origin };
+
+  g_array_index (self->instances, CytInstance, placement->slot - 1) = (CytInstance){
+    .matrix = matrix,
+    .bounds = cyt_box_transform (mesh->bounds, &matrix),
+    .mesh = mesh,
+    .surface = ensure_surface (CYT_NODE_AS (Appearance, shape->appearance)),
+    .lights = placement->lights,
+    .placement = placement,
+    .flags = placement->flags,
+  };
+}
+
+static void
+refresh (CytStage *self, CytPlacement *placement)
+{
+  mark_clean (self, placement);
+  refresh_matrix (self, placement);
+  placement->flags = placement->own_flags | placement->parent->flags;
+  placement->lights = placement->parent->lights;
+
+  if (is_kind (placement, CYT_NODE_Shape))
+    {
+      refresh_instance (self, placement);
+      return;
+    }
+  if (placement->node != NULL && placement->node->type->trait == CYT_TRAIT_LIGHT)
+    {
+      CytLight *light = &((CytLightPlacement *) placement)->light;
+
+      cyt_light_fill (light, placement->node, &placement->world);
+      light->is_on &= !(placement->flags & CYT_PLACEMENT_INVISIBLE);
+    }
+
+  if (is_kind (placement, CYT_NODE_LOD) && placement->level != choose_level (self, placement))
+    {
+      placement->level = choose_level (self, placement);
+      placement->children_are_stale = TRUE;
+    }
+  if (placement->children_are_stale)
+    place_children (self, placement);
+  placement->children_are_stale = FALSE;
+
+  for (CytPlacement *fixture = placement->fixtures; fixture != NULL; fixture = fixture->next)
+    {
+      refresh (self, fixture);
+      if (is_kind (fixture, CYT_NODE_DirectionalLight))
+        {
+          CytLight *light = &((CytLightPlacement *) fixture)->light;
+
+          light->next = placement->lights;
+          placement->lights = light;
+        }
+    }
+  for (CytPlacement *child = placement->children; child != NULL; child = child->next)
+    refresh (self, child);
+}
+
+static void
+take_changes (CytStage *self)
+{
+  GPtrArray *changed = cyt_scene_get_changed (self->scene);
+
+  /* First, since a surface is filled from its texture's image. */
+  for (guint i = 0; i < changed->len; i++)
+    if (((CytNode *) changed->pdata[i])->compiled != NULL)
+      release_compiled (changed->pdata[i]);
+
+  for (guint i = 0; i < changed->len; i++)
+    {
+      CytNode *node = changed->pdata[i];
+      CytNodeKind kind = node->type->kind;
+      gboolean affects_children = node->changes & CYT_CHANGED_CHILDREN || kind == CYT_NODE_Switch
+                                  || kind == CYT_NODE_Collision;
+
+      if (kind == CYT_NODE_Appearance && node->compiled != NULL)
+        cyt_surface_fill (node->compiled, (CytAppearanceNode *) node);
+      for (CytPlacement *use = cyt_node_get_placement (node); use != NULL; use = use->next_use)
+        {
+          use->children_are_stale |= affects_children;
+          mark_dirty (self, use);
+        }
+
+      /* A panorama's textures have no Shape to speak for them. */
+      self->has_changed |= kind == CYT_NODE_ImageTexture || node->type->trait == CYT_TRAIT_BINDABLE;
+      node->changes = 0;
+    }
+  g_ptr_array_set_size (changed, 0);
+}
+
+static void
+follow_viewer (CytStage *self, const CytMatrix *viewer)
+{
+  if (cyt_vec3_equal (viewer->origin, self->viewer.origin)
+      && cyt_vec3_equal (viewer->y, self->viewer.y))
+    return;
+
+  self->viewer = *viewer;
+  for (guint i = 0; i < self->view_dependent->len; i++)
+    {
+      CytPlacement *placement = self->view_dependent->pdata[i];
+
+      if (is_kind (placement, CYT_NODE_Billboard)
+          || placement->level != choose_level (self, placement))
+        mark_dirty (self, placement);
+    }
+}
+
+static gboolean
+has_dirty_ancestor (const CytPlacement *placement)
+{
+  while ((placement = placement->parent) != NULL)
+    if (placement->dirty_slot != 0)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+cyt_stage_update (CytStage *self, const CytMatrix *viewer)
+{
+  take_changes (self);
+  follow_viewer (self, viewer);
+
+  gboolean has_changed = self->has_changed || self->dirty->len > 0;
+
+  for (guint i = 0; i < self->dirty->len; i++)
+    if (self->dirty->pdata[i] != NULL && !has_dirty_ancestor (self->dirty->pdata[i]))
+      refresh (self, self->dirty->pdata[i]);
+  g_ptr_array_set_size (self->dirty, 0);
+
+  cyt_environment_fill (&self->environment, self->scene);
+  self->has_changed = FALSE;
+  return has_changed;
+}
+
+/* Mounts */
+
+CytMount *
+cyt_stage_add_mount (CytStage *self, CytMount *parent, gpointer owner)
+{
+  CytMount *mount = g_new0 (CytMount, 1);
+
+  mount->local = CYT_MATRIX_IDENTITY;
+  mount->owner = owner;
+  attach (&mount->placement, &(parent ?: self->root)->placement);
+  mark_dirty (self, &mount->placement);
+  return mount;
+}
+
+void
+cyt_stage_remove_mount (CytStage *self, CytMount *mount)
+{
+  clear_children (self, &mount->placement);
+  while (mount->placement.children != NULL)
+    cyt_stage_set_parent (self, (CytMount *) mount->placement.children, NULL);
+
+  mark_clean (self, &mount->placement);
+  detach (&mount->placement);
+  self->has_changed = TRUE;
+  g_free (mount);
+}
+
+void
+cyt_stage_set_parent (CytStage *self, CytMount *mount, CytMount *parent)
+{
+  detach (&mount->placement);
+  attach (&mount->placement, &(parent ?: self->root)->placement);
+  mark_dirty (self, &mount->placement);
+}
+
+void
+cyt_stage_set_matrix (CytStage *self, CytMount *mount, const CytMatrix *local)
+{
+  mount->local = *local;
+  mark_dirty (self, &mount->placement);
+}
+
+void
+cyt_stage_set_flags (CytStage *self, CytMount *mount, CytPlacementFlags flags)
+{
+  mount->placement.own_flags = flags;
+  mark_dirty (self, &mount->placement);
+}
+
+static void
+empty (CytStage *self, CytPlacement *placement)
+{
+  clear_children (self, placement);
+  placement->children_are_stale = TRUE;
+  mark_dirty (self, placement);
+}
+
+void
+cyt_stage_set_model (CytStage *self, CytMount *mount, CytModel *model)
+{
+  empty (self, &mount->placement);
+  mount->model = model;
+}
+
+void
+cyt_stage_forget_inline (CytStage *self, const CytModel *content)
+{
+  for (CytPlacement *use = cyt_node_get_placement (content->inline_node); use != NULL;
+       use = use->next_use)
+    empty (self, use);
+}
+
+CytStage *
+cyt_stage_new (CytScene *scene)
+{
+  CytStage *self = g_new0 (CytStage, 1);
+
+  self->scene = scene;
+  self->instances = g_array_new (FALSE, FALSE, sizeof (CytInstance));
+  self->local_lights = g_ptr_array_new ();
+  self->regions = g_ptr_array_new ();
+  self->view_dependent = g_ptr_array_new ();
+  self->dirty = g_ptr_array_new ();
+  self->root = g_new0 (CytMount, 1);
+  self->root->local = self->root->placement.world = CYT_MATRIX_IDENTITY;
+  cyt_environment_fill (&self->environment, scene);
+  return self;
+}
+
+void
+cyt_stage_free (CytStage *self)
+{
+  g_warn_if_fail (self->root->placement.children == NULL);
+
+  g_array_unref (self->instances);
+  g_ptr_array_unref (self->local_lights);
+  g_ptr_array_unref (self->regions);
+  g_ptr_array_unref (self->view_dependent);
+  g_ptr_array_unref (self->dirty);
+  g_free (self->root);
+  g_free (self);
+}
+
+CytMount *
+cyt_placement_get_mount (const CytPlacement *self)
+{
+  while (self->node != NULL)
+    self = self->parent;
+  return (CytMount *) self;
+}
+
+CytMatrix
+cyt_mount_get_world_matrix (const CytMount *self)
+{
+  CytMatrix world = self->local;
+
+  while ((self = (const CytMount *) self->placement.parent) != NULL)
+    world = cyt_matrix_multiply (&self->local, &world);
+  return world;
+}
+
+CytPlacement *
+cyt_node_get_placement (const CytNode *node)
+{
+  return node != NULL && is_placeable (node) ? node->compiled : NULL;
+}
+
+CytMatrix
+cyt_node_get_world_matrix (const CytNode *node)
+{
+  const CytPlacement *placement = cyt_node_get_placement (node);
+
+  return placement != NULL ? placement->world : CYT_MATRIX_IDENTITY;
+}

@@ -1,0 +1,75 @@
+#include "geometry/cyt-surface.h"
+
+const CytSurface cyt_surface_default = { .diffuse = { 1, 1, 1 },
+                                         .opacity = 1,
+                                         .tex_rows = { { 1, 0, 0 }, { 0, 1, 0 } } };
+
+static CytVec3
+clamp_color (CytVec3 color)
+{
+  return cyt_vec3_min (cyt_vec3_max (color, CYT_VEC3_ZERO), CYT_VEC3 (1, 1, 1));
+}
+
+static void
+fill_material (CytSurface *self, const CytMaterialNode *material)
+{
+  self->is_lit = TRUE;
+  self->diffuse = clamp_color (material->diffuseColor);
+  self->emissive = clamp_color (material->emissiveColor);
+  self->specular = clamp_color (material->specularColor);
+  self->ambient = CLAMP (material->ambientIntensity, 0, 1);
+  self->shininess = CLAMP (material->shininess, 0, 1);
+  self->opacity = 1 - CLAMP (material->transparency, 0, 1);
+}
+
+/* Translate, then rotate and scale about the centre (6.49). */
+static void
+fill_texture_transform (CytSurface *self, const CytTextureTransformNode *node)
+{
+  float cosine = cosf (node->rotation), sine = sinf (node->rotation);
+  CytVec2 shift = { node->translation.x + node->center.x, node->translation.y + node->center.y };
+
+  self->tex_rows[0] =
+    cyt_vec3_scale (CYT_VEC3 (cosine, -sine, cosine * shift.x - sine * shift.y), node->scale.x);
+  self->tex_rows[1] =
+    cyt_vec3_scale (CYT_VEC3 (sine, cosine, sine * shift.x + cosine * shift.y), node->scale.y);
+  self->tex_rows[0].z -= node->center.x;
+  self->tex_rows[1].z -= node->center.y;
+}
+
+void
+cyt_surface_fill (CytSurface *self, const CytAppearanceNode *appearance)
+{
+  const CytMaterialNode *material = CYT_NODE_AS (Material, appearance->material);
+  const CytImageTextureNode *fetched = CYT_NODE_AS (ImageTexture, appearance->texture);
+  CytPixelTextureNode *written = CYT_NODE_AS (PixelTexture, appearance->texture);
+
+  cyt_surface_clear (self);
+  *self = cyt_surface_default;
+  if (material != NULL)
+    fill_material (self, material);
+
+  if (fetched != NULL)
+    {
+      g_set_object (&self->image, fetched->image);
+      self->repeat_s = fetched->repeatS;
+      self->repeat_t = fetched->repeatT;
+    }
+  else if (written != NULL)
+    {
+      if (written->node.compiled == NULL)
+        written->node.compiled = cyt_image_new_from_field (written->image);
+      g_set_object (&self->image, written->node.compiled);
+      self->repeat_s = written->repeatS;
+      self->repeat_t = written->repeatT;
+    }
+  if (self->image != NULL)
+    fill_texture_transform (self,
+                            CYT_NODE_OR_DEFAULT (TextureTransform, appearance->textureTransform));
+}
+
+void
+cyt_surface_clear (CytSurface *self)
+{
+  g_clear_object (&self->image);
+}

@@ -1,0 +1,70 @@
+/* Vertices and indices, ready to draw or to test against. Immutable once finished. */
+
+#pragma once
+
+#include "geometry/cyt-box.h"
+
+G_BEGIN_DECLS
+
+/* The value is the number of indices in one primitive. */
+typedef enum
+{
+  CYT_MESH_POINTS = 1,
+  CYT_MESH_LINES = 2,
+  CYT_MESH_TRIANGLES = 3,
+} CytMeshKind;
+
+#define CYT_MESH_CHUNK_INDICES (3 * 128)
+
+/* A digest of all that a mesh was made from. */
+typedef struct
+{
+  guint64 low, high;
+} CytMeshKey;
+
+typedef struct _CytMesh CytMesh;
+
+struct _CytMesh
+{
+  CytMeshKind kind;
+  gboolean is_two_sided; /* fronts are counter-clockwise */
+
+  guint n_vertices;
+  CytVec3 *positions;
+  CytVec3 *normals;    /* for triangles */
+  CytVec3 *colors;     /* nullable */
+  CytVec2 *tex_coords; /* nullable: then they follow from the position */
+
+  guint n_indices;
+  guint32 *indices;
+
+  CytBox bounds;
+  CytBox *chunks; /* around each CYT_MESH_CHUNK_INDICES indices */
+
+  CytMesh *coarser;   /* nullable: the same shape with fewer triangles */
+  float error;        /* how far it strays from the true shape */
+  CytVec3 error_axes; /* 1 for each axis that it strays along, and otherwise 0 */
+
+  int refs;
+  CytMeshKey key;
+};
+
+CytMesh *cyt_mesh_new (CytMeshKind kind);
+/* Works out the bounds, once the arrays are filled. Returns: @self */
+CytMesh *cyt_mesh_finish (CytMesh *self);
+CytMesh *cyt_mesh_ref (CytMesh *self);
+void cyt_mesh_unref (CytMesh *self);
+gboolean cyt_mesh_has_one_owner (const CytMesh *self);
+
+/* Equal geometry shares one mesh, across all models and threads, for as long as any uses it.
+ * Returns: (transfer full) (nullable) */
+CytMesh *cyt_mesh_find_shared (CytMeshKey key);
+/* Takes @self. Returns: (transfer full): @self, or its twin if another thread was first */
+CytMesh *cyt_mesh_share (CytMesh *self, CytMeshKey key);
+
+/* The default mapping of 6.23: each texture coordinate is dot (position, axis) + offset. */
+void cyt_mesh_get_default_mapping (const CytMesh *self, CytVec3 axes[2], float offsets[2]);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CytMesh, cyt_mesh_unref)
+
+G_END_DECLS

@@ -1,0 +1,192 @@
+#include "render/cyt-gpu-cache.h"
+
+#include "render/cyt-programs.h"
+
+#define FRAMES_BETWEEN_SWEEPS 120
+
+typedef struct
+{
+  GLuint vertex_array;
+  GLuint buffers[2];
+} GpuMesh;
+
+typedef struct
+{
+  GLuint texture;
+  GWeakRef image;
+  gboolean repeat_s, repeat_t;
+} GpuTexture;
+
+struct _CytGpuCache
+{
+  GHashTable *meshes;    /* holds a reference on each key */
+  GHashTable *textures;  /* by the image's id */
+  guint uploads, frames; /* since the last sweep */
+};
+
+static void
+free_mesh (gpointer data)
+{
+  GpuMesh *gpu = data;
+
+  glDeleteVertexArrays (1, &gpu->vertex_array);
+  glDeleteBuffers (G_N_ELEMENTS (gpu->buffers), gpu->buffers);
+  g_free (gpu);
+}
+
+static void
+free_texture (gpointer data)
+{
+  GpuTexture *gpu = data;
+
+  glDeleteTextures (1, &gpu->texture);
+  g_weak_ref_clear (&gpu->image);
+  g_free (gpu);
+}
+
+CytGpuCache *
+cyt_gpu_cache_new (void)
+{
+  CytGpuCache *self = g_new0 (CytGpuCache, 1);
+
+  self->meshes = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) cyt_mesh_unref, free_mesh);
+  self->textures = g_hash_table_new_full (NULL, NULL, NULL, free_texture);
+  return self;
+}
+
+void
+cyt_gpu_cache_free (CytGpuCache *self)
+{
+  g_hash_table_unref (self->meshes);
+  g_hash_table_unref (self->textures);
+  g_free (self);
+}
+
+static void
+point_attribute (GLuint attribute, int width, gsize offset)
+{
+  glVertexAttribPointer (attribute, width, GL_FLOAT, GL_FALSE, 0, GSIZE_TO_POINTER (offset));
+  glEnableVertexAttribArray (attribute);
+}
+
+static GpuMesh *
+upload_mesh (const CytMesh *mesh)
+{
+  const struct
+  {
+    gconstpointer data;
+    int width;
+  } arrays[] = {
+    [CYT_ATTRIBUTE_POSITION] = { mesh->positions, 3 },
+    [CYT_ATTRIBUTE_NORMAL] = { mesh->normals, 3 },
+    [CYT_ATTRIBUTE_COLOR] = { mesh->colors, 3 },
+    [CYT_ATTRIBUTE_TEX_SOURCE] = { mesh->tex_coords, 2 },
+  };
+  GpuMesh *gpu = g_new (GpuMesh, 1);
+  gsize offsets[G_N_ELEMENTS (arrays) + 1] = { 0 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
+    offsets[i + 1] =
+      offsets[i]
+      + (arrays[i].data != NULL ? arrays[i].width * sizeof (float) * mesh->n_vertices : 0);
+
+  glGenVertexArrays (1, &gpu->vertex_array);
+  glGenBuffers (G_N_ELEMENTS (gpu->buffers), gpu->buffers);
+  glBindVertexArray (gpu->vertex_array);
+  glBindBuffer (GL_ELEMENT_ARRAY_BUFFER, gpu->buffers[0]);
+  glBufferData (GL_ELEMENT_ARRAY_BUFFER, mesh->n_indices * sizeof (guint32), mesh->indices,
+                GL_STATIC_DRAW);
+  glBindBuffer (GL_ARRAY_BUFFER, gpu->buffers[1]);
+  glBufferData (GL_ARRAY_BUFFER, offsets[G_N_ELEMENTS (arrays)], NULL, GL_STATIC_DRAW);
+
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
+    if (arrays[i].data != NULL)
+      {
+        glBufferSubData (GL_ARRAY_BUFFER, offsets[i], offsets[i + 1] - offsets[i], arrays[i].data);
+        point_attribute (i, arrays[i].width, offsets[i]);
+      }
+  if (mesh->tex_coords == NULL)
+    point_attribute (CYT_ATTRIBUTE_TEX_SOURCE, 3, offsets[CYT_ATTRIBUTE_POSITION]);
+  return gpu;
+}
+
+void
+cyt_gpu_cache_bind_mesh (CytGpuCache *self, CytMesh *mesh)
+{
+  const GpuMesh *gpu = g_hash_table_lookup (self->meshes, mesh);
+
+  if (gpu != NULL)
+    {
+      glBindVertexArray (gpu->vertex_array);
+      return;
+    }
+  g_hash_table_insert (self->meshes, cyt_mesh_ref (mesh), upload_mesh (mesh));
+  self->uploads++;
+}
+
+static GpuTexture *
+upload_image (CytImage *image)
+{
+  GpuTexture *gpu = g_new (GpuTexture, 1);
+
+  gpu->repeat_s = gpu->repeat_t = TRUE;
+  g_weak_ref_init (&gpu->image, image);
+  glGenTextures (1, &gpu->texture);
+  glBindTexture (GL_TEXTURE_2D, gpu->texture);
+  glTexImage2D (GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA,
+                GL_UNSIGNED_BYTE, image->pixels);
+  glGenerateMipmap (GL_TEXTURE_2D);
+  /* Blending two levels would double the cost of a pixel in software. */
+  glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+  return gpu;
+}
+
+void
+cyt_gpu_cache_bind_texture (CytGpuCache *self, const CytSurface *surface)
+{
+  GpuTexture *gpu = g_hash_table_lookup (self->textures, GUINT_TO_POINTER (surface->image->id));
+
+  if (gpu == NULL)
+    {
+      gpu = upload_image (surface->image);
+      g_hash_table_insert (self->textures, GUINT_TO_POINTER (surface->image->id), gpu);
+      self->uploads++;
+    }
+
+  glBindTexture (GL_TEXTURE_2D, gpu->texture);
+  if (gpu->repeat_s != surface->repeat_s || gpu->repeat_t != surface->repeat_t)
+    {
+      gpu->repeat_s = surface->repeat_s;
+      gpu->repeat_t = surface->repeat_t;
+      glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_S,
+                       gpu->repeat_s ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+      glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T,
+                       gpu->repeat_t ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    }
+}
+
+static gboolean
+is_mesh_unused (gpointer mesh, gpointer gpu, gpointer user_data)
+{
+  return cyt_mesh_has_one_owner (mesh);
+}
+
+static gboolean
+is_texture_unused (gpointer id, gpointer gpu, gpointer user_data)
+{
+  g_autoptr (CytImage) image = g_weak_ref_get (&((GpuTexture *) gpu)->image);
+
+  return image == NULL;
+}
+
+void
+cyt_gpu_cache_end_frame (CytGpuCache *self)
+{
+  /* An animated mesh is a new one in every frame, so a frame that uploads also sweeps. */
+  if (self->uploads == 0 && ++self->frames < FRAMES_BETWEEN_SWEEPS)
+    return;
+
+  g_hash_table_foreach_remove (self->meshes, is_mesh_unused, NULL);
+  g_hash_table_foreach_remove (self->textures, is_texture_unused, NULL);
+  self->uploads = self->frames = 0;
+}

@@ -1,0 +1,20 @@
+/* The GL copies of meshes and images. Each is uploaded when it is first drawn, and deleted some
+ * time after the scene has let go of it. */
+
+#pragma once
+
+#include "geometry/cyt-surface.h"
+#include "geometry/mesh/cyt-mesh.h"
+
+G_BEGIN_DECLS
+
+typedef struct _CytGpuCache CytGpuCache;
+
+CytGpuCache *cyt_gpu_cache_new (void);
+void cyt_gpu_cache_free (CytGpuCache *self);
+
+void cyt_gpu_cache_bind_mesh (CytGpuCache *self, CytMesh *mesh);
+void cyt_gpu_cache_bind_texture (CytGpuCache *self, const CytSurface *surface);
+void cyt_gpu_cache_end_frame (CytGpuCache *self);
+
+G_END_DECLS

@@ -1,0 +1,38 @@
+/* Draws a stage with OpenGL 3.3 or ES 3.0. It knows no toolkit, walks no nodes and reads no
+ * clock. Every call needs the GL context that was current when it was made. */
+
+#pragma once
+
+#include "geometry/cyt-stage.h"
+
+G_BEGIN_DECLS
+
+#define CYT_RENDER_ERROR (cyt_render_error_quark ())
+
+typedef enum
+{
+  CYT_RENDER_ERROR_NO_GL,
+  CYT_RENDER_ERROR_SIZE,
+} CytRenderError;
+
+GQuark cyt_render_error_quark (void);
+
+typedef struct _CytRenderer CytRenderer;
+
+typedef struct
+{
+  guint draws;
+  guint64 primitives;
+} CytFrameStats;
+
+CytRenderer *cyt_renderer_new (GError **error);
+void cyt_renderer_free (CytRenderer *self);
+
+/* Turns off culling, detail levels and lighting at vertices. */
+void cyt_renderer_set_exact (CytRenderer *self, gboolean exact);
+
+/* Draws into the bound framebuffer, which needs a depth buffer. Update @stage first. */
+CytFrameStats cyt_renderer_draw (
+  CytRenderer *self, const CytStage *stage, const CytCamera *camera, int width, int height);
+
+G_END_DECLS

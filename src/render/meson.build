@@ -1,0 +1,19 @@
+epoxy_dep = dependency('epoxy')
+
+render_resources = gnome.compile_resources('cyt-render-resources', 'render.gresource.xml',
+  c_name: 'cyt_render',
+  extra_args: ['--internal'],
+)
+
+render_lib = static_library('render',
+  'cyt-draw-list.c',
+  'cyt-gpu-cache.c',
+  'cyt-offscreen.c',
+  'cyt-programs.c',
+  'cyt-renderer.c',
+  'cyt-sky.c',
+  render_resources,
+  dependencies: [geometry_dep, epoxy_dep],
+  pic: true,
+)
+render_dep = declare_dependency(link_with: render_lib, dependencies: geometry_dep)
