@@ -1,0 +1,248 @@
+#include "config.h"
+
+#include "assets/cyt-assets.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+#include "assets/cyt-http.h"
+
+#define MAX_REDIRECTS 8
+
+struct _CytAssets
+{
+  GObject parent_instance;
+
+  CytOrigins *origins;
+  CytHttp *http; /* made on first use, since most local worlds need none */
+  gboolean allows_files;
+};
+
+typedef struct
+{
+  char *uri;
+  gsize max_size;
+  guint redirects;
+} Fetch;
+
+G_DEFINE_FINAL_TYPE (CytAssets, cyt_assets, G_TYPE_OBJECT)
+
+static void
+cyt_assets_finalize (GObject *object)
+{
+  CytAssets *self = CYT_ASSETS (object);
+
+  g_clear_object (&self->origins);
+  g_clear_object (&self->http);
+
+  G_OBJECT_CLASS (cyt_assets_parent_class)->finalize (object);
+}
+
+static void
+cyt_assets_class_init (CytAssetsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = cyt_assets_finalize;
+}
+
+static void
+cyt_assets_init (CytAssets *self)
+{
+  self->origins = cyt_origins_new ();
+}
+
+CytAssets *
+cyt_assets_new (void)
+{
+  return g_object_new (CYT_TYPE_ASSETS, NULL);
+}
+
+CytOrigins *
+cyt_assets_get_origins (CytAssets *self)
+{
+  return self->origins;
+}
+
+void
+cyt_assets_allow_files (CytAssets *self)
+{
+  self->allows_files = TRUE;
+}
+
+static CytHttp *
+ensure_http (CytAssets *self)
+{
+  if (self->http == NULL)
+    self->http = cyt_http_new ();
+  return self->http;
+}
+
+void
+cyt_assets_trust (CytAssets *self, GTlsCertificate *certificate)
+{
+  cyt_http_trust (ensure_http (self), certificate);
+}
+
+static void
+free_fetch (gpointer data)
+{
+  Fetch *fetch = data;
+
+  g_free (fetch->uri);
+  g_free (fetch);
+}
+
+/* Many worlds were made where letter case does not matter.
+ * Returns: @path, or else the same but for case, if there is such a file */
+static char *
+match_case (const char *path)
+{
+  g_autofree char *parent = g_path_get_dirname (path);
+
+  if (g_file_test (path, G_FILE_TEST_EXISTS) || g_str_equal (parent, path))
+    return g_strdup (path);
+
+  g_autofree char *folder = match_case (parent);
+  g_autofree char *wanted = g_path_get_basename (path);
+  g_autofree char *exact = g_build_filename (folder, wanted, NULL);
+  g_autoptr (GDir) listing =
+    g_file_test (exact, G_FILE_TEST_EXISTS) ? NULL : g_dir_open (folder, 0, NULL);
+
+  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
+    if (g_ascii_strcasecmp (name, wanted) == 0)
+      return g_build_filename (folder, name, NULL);
+  return g_steal_pointer (&exact);
+}
+
+static GBytes *
+read_file (const Fetch *fetch, GError **error)
+{
+  g_autofree char *named = g_filename_from_uri (fetch->uri, NULL, error);
+
+  if (named == NULL)
+    return NULL;
+
+  g_autofree char *path = match_case (named);
+  GStatBuf status;
+  char *contents;
+  gsize length;
+
+  if (g_stat (path, &status) != 0)
+    g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (errno), g_strerror (errno));
+  else if (!S_ISREG (status.st_mode))
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
+                         _ ("this is not an ordinary file"));
+  else if ((guint64) status.st_size > fetch->max_size)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                         _ ("the file is too large"));
+  else if (g_file_get_contents (path, &contents, &length, error))
+    return g_bytes_new_take (contents, length);
+  return NULL;
+}
+
+static void
+read_file_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  GBytes *bytes = read_file (data, &error);
+
+  if (bytes != NULL)
+    g_task_return_pointer (task, bytes, (GDestroyNotify) g_bytes_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void check_origin (GTask *task);
+
+static void
+on_response (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  Fetch *fetch = g_task_get_task_data (task);
+  g_autofree char *redirect = NULL;
+  GError *error = NULL;
+  GBytes *bytes = cyt_http_get_finish (CYT_HTTP (source), result, &redirect, &error);
+  char *next = redirect != NULL
+                 ? g_uri_resolve_relative (fetch->uri, redirect, G_URI_FLAGS_ENCODED, NULL)
+                 : NULL;
+
+  if (next != NULL)
+    {
+      g_free (fetch->uri);
+      fetch->uri = next;
+    }
+
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else if (bytes != NULL)
+    g_task_return_pointer (task, bytes, (GDestroyNotify) g_bytes_unref);
+  else if (next == NULL || ++fetch->redirects > MAX_REDIRECTS)
+    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_TOO_MANY_LINKS,
+                             _ ("the server’s redirects lead nowhere"));
+  else
+    check_origin (g_steal_pointer (&task));
+}
+
+static void
+on_origin_checked (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  const Fetch *fetch = g_task_get_task_data (task);
+  GError *error = NULL;
+
+  if (cyt_origins_check_finish (CYT_ORIGINS (source), result, &error))
+    cyt_http_get_async (ensure_http (g_task_get_source_object (task)), fetch->uri, fetch->max_size,
+                        g_task_get_cancellable (task), on_response, g_object_ref (task));
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+check_origin (GTask *task)
+{
+  CytAssets *self = g_task_get_source_object (task);
+  const Fetch *fetch = g_task_get_task_data (task);
+
+  cyt_origins_check_async (self->origins, fetch->uri, g_task_get_cancellable (task),
+                           on_origin_checked, task);
+}
+
+static gboolean
+is_file (const char *uri)
+{
+  return g_strcmp0 (g_uri_peek_scheme (uri), "file") == 0;
+}
+
+void
+cyt_assets_fetch_async (CytAssets *self,
+                        const char *uri,
+                        const char *referrer,
+                        gsize max_size,
+                        GCancellable *cancellable,
+                        GAsyncReadyCallback callback,
+                        gpointer user_data)
+{
+  g_return_if_fail (CYT_IS_ASSETS (self));
+
+  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
+  Fetch *fetch = g_new (Fetch, 1);
+
+  *fetch = (Fetch){ g_strdup (uri), max_size };
+  g_task_set_task_data (task, fetch, free_fetch);
+
+  if (!is_file (uri))
+    check_origin (g_steal_pointer (&task));
+  else if (self->allows_files && (referrer == NULL || is_file (referrer)))
+    g_task_run_in_thread (task, read_file_in_thread);
+  else
+    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
+                             _ ("a world from the network may not read files on this computer"));
+}
+
+GBytes *
+cyt_assets_fetch_finish (CytAssets *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}

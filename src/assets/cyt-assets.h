@@ -1,0 +1,32 @@
+/* URIs to bytes, for one world and under that world's rules. */
+
+#pragma once
+
+#include "assets/cyt-origins.h"
+
+G_BEGIN_DECLS
+
+#define CYT_TYPE_ASSETS (cyt_assets_get_type ())
+G_DECLARE_FINAL_TYPE (CytAssets, cyt_assets, CYT, ASSETS, GObject)
+
+/* At first it may fetch nothing. */
+CytAssets *cyt_assets_new (void);
+
+CytOrigins *cyt_assets_get_origins (CytAssets *self);
+/* For a world that the user opened from disk, and never for one from a server. */
+void cyt_assets_allow_files (CytAssets *self);
+/* The connected server's own certificate. */
+void cyt_assets_trust (CytAssets *self, GTlsCertificate *certificate);
+
+/* @referrer is the URI of the file that names @uri, or NULL. Only a local file may name another. */
+void cyt_assets_fetch_async (CytAssets *self,
+                             const char *uri,
+                             const char *referrer,
+                             gsize max_size,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data);
+/* An error's message is the cause alone, without the URI. */
+GBytes *cyt_assets_fetch_finish (CytAssets *self, GAsyncResult *result, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,52 @@
+world_resources = gnome.compile_resources('cyt-world-resources', 'space/world.gresource.xml',
+  source_dir: 'space',
+  c_name: 'cyt_world',
+  extra_args: ['--internal'],
+)
+
+pixbuf_dep = dependency('gdk-pixbuf-2.0')
+
+# The one copy of the world, and of all below it, in a client process.
+libcytosol = shared_library('cytosol',
+  'panels/cyt-items.c',
+  'panels/cyt-nearby.c',
+  'panels/cyt-panels.c',
+  'session/cyt-calls.c',
+  'session/cyt-graph.c',
+  'session/cyt-known-servers.c',
+  'session/cyt-link.c',
+  'session/cyt-server-clock.c',
+  'session/cyt-session.c',
+  'session/cyt-stub.c',
+  'space/cyt-decode-image.c',
+  'space/cyt-loader.c',
+  'space/cyt-local-world.c',
+  'space/cyt-navigator.c',
+  'space/cyt-pointer.c',
+  'space/cyt-shared-loads.c',
+  'space/cyt-socket.c',
+  'space/cyt-space.c',
+  'things/cyt-conversion.c',
+  'things/cyt-plugins.c',
+  'things/cyt-thing.c',
+  world_resources,
+  link_whole: [wire_lib, script_lib, vrml_lib, geometry_lib, render_lib, assets_lib],
+  link_args: '-Wl,-Bsymbolic-functions',
+  dependencies: [base_dep, pixbuf_dep, dependency('gmodule-no-export-2.0')],
+  soversion: plugin_abi,
+  install: true,
+)
+world_dep = declare_dependency(link_with: libcytosol, dependencies: base_dep)
+
+header_dir = 'cytosol-@0@'.format(plugin_abi)
+install_headers('things' / 'cyt-thing.h', subdir: header_dir / 'world' / 'things')
+install_headers('..' / 'wire' / 'cyt-value.h', subdir: header_dir / 'wire')
+
+import('pkgconfig').generate(
+  name: 'cytosol',
+  description: 'For writing Cytosol plugins',
+  libraries: ['-L${libdir}', '-lcytosol'],
+  requires: ['gio-2.0', 'gmodule-no-export-2.0'],
+  subdirs: header_dir,
+  variables: ['plugindir=${libdir}/cytosol/plugins'],
+)

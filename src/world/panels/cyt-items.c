@@ -1,0 +1,105 @@
+#include "world/panels/cyt-items.h"
+
+/* An item's type needs nothing but its own way to free its fields. */
+#define DEFINE_ITEM_TYPE(TypeName, type_name)                                                      \
+  G_DEFINE_FINAL_TYPE (TypeName, type_name, G_TYPE_OBJECT)                                         \
+  static void type_name##_finalize (GObject *object)                                               \
+  {                                                                                                \
+    type_name##_clear ((TypeName *) object);                                                       \
+    G_OBJECT_CLASS (type_name##_parent_class)->finalize (object);                                  \
+  }                                                                                                \
+  static void type_name##_class_init (TypeName##Class *klass)                                      \
+  {                                                                                                \
+    G_OBJECT_CLASS (klass)->finalize = type_name##_finalize;                                       \
+  }                                                                                                \
+  static void type_name##_init (TypeName *self) {}
+
+static void
+cyt_chat_line_clear (CytChatLine *self)
+{
+  g_free (self->speaker);
+  g_free (self->text);
+}
+
+DEFINE_ITEM_TYPE (CytChatLine, cyt_chat_line)
+
+CytChatLine *
+cyt_chat_line_new (CytChatKind kind, gboolean is_own, const char *speaker, const char *text)
+{
+  CytChatLine *self = g_object_new (CYT_TYPE_CHAT_LINE, NULL);
+
+  self->kind = kind;
+  self->is_own = is_own;
+  self->speaker = g_strdup (speaker);
+  self->text = g_utf8_make_valid (text, -1);
+  return self;
+}
+
+static void
+cyt_card_clear (CytCard *self)
+{
+  g_free (self->id);
+  g_free (self->title);
+  g_free (self->text);
+  g_clear_pointer (&self->commands, cyt_value_unref);
+}
+
+DEFINE_ITEM_TYPE (CytCard, cyt_card)
+
+CytCard *
+cyt_card_new (const char *id, const char *title, const char *text)
+{
+  CytCard *self = g_object_new (CYT_TYPE_CARD, NULL);
+
+  self->id = g_strdup (id);
+  self->title = g_strdup (title);
+  self->text = g_strdup (text);
+  return self;
+}
+
+static void
+cyt_nearby_item_clear (CytNearbyItem *self)
+{
+  g_free (self->name);
+  g_free (self->description);
+  g_free (self->controls);
+}
+
+DEFINE_ITEM_TYPE (CytNearbyItem, cyt_nearby_item)
+
+CytNearbyItem *
+cyt_nearby_item_new (CytObjectId object,
+                     CytNearbyKind kind,
+                     const char *name,
+                     const char *description,
+                     const char *controls)
+{
+  CytNearbyItem *self = g_object_new (CYT_TYPE_NEARBY_ITEM, NULL);
+
+  self->object = object;
+  self->kind = kind;
+  self->name = g_strdup (name);
+  self->description = g_strdup (description);
+  self->controls = g_strdup (controls);
+  return self;
+}
+
+static void
+cyt_problem_clear (CytProblem *self)
+{
+  g_free (self->sentence);
+  g_free (self->detail);
+}
+
+DEFINE_ITEM_TYPE (CytProblem, cyt_problem)
+
+CytProblem *
+cyt_problem_new (gboolean is_serious, const char *sentence, const char *detail)
+{
+  CytProblem *self = g_object_new (CYT_TYPE_PROBLEM, NULL);
+
+  self->is_serious = is_serious;
+  self->sentence = g_utf8_make_valid (sentence, -1);
+  self->detail = g_utf8_make_valid (detail, -1);
+  return self;
+}

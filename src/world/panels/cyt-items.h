@@ -1,0 +1,106 @@
+/* The rows of the panels' lists. Each is immutable: a change replaces it. Their text comes from
+ * servers and other players, so it must never be shown as markup. */
+
+#pragma once
+
+#include <glib-object.h>
+
+#include "wire/cyt-value.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  CYT_CHAT_SAY,
+  CYT_CHAT_EMOTE,
+  CYT_CHAT_TEXT,
+} CytChatKind;
+
+#define CYT_TYPE_CHAT_LINE (cyt_chat_line_get_type ())
+G_DECLARE_FINAL_TYPE (CytChatLine, cyt_chat_line, CYT, CHAT_LINE, GObject)
+
+struct _CytChatLine
+{
+  GObject parent_instance;
+  CytChatKind kind;
+  gboolean is_own;
+  char *speaker; /* empty for CYT_CHAT_TEXT */
+  char *text;
+};
+
+CytChatLine *
+cyt_chat_line_new (CytChatKind kind, gboolean is_own, const char *speaker, const char *text);
+
+/* A window, a goal or a lab-book entry: whatever a directive adds or replaces by its id. */
+#define CYT_TYPE_CARD (cyt_card_get_type ())
+G_DECLARE_FINAL_TYPE (CytCard, cyt_card, CYT, CARD, GObject)
+
+struct _CytCard
+{
+  GObject parent_instance;
+  char *id;
+  char *title; /* empty for a goal */
+  char *text;
+
+  /* A command window's. */
+  CytObjectId object;
+  CytValue *commands; /* nullable: {{label, verb, {arguments}}, ...} */
+
+  /* A goal's. */
+  gboolean is_done;
+  double points, out_of;
+
+  /* An entry's: seconds since 1970, or 0. */
+  double time;
+};
+
+CytCard *cyt_card_new (const char *id, const char *title, const char *text);
+
+typedef enum
+{
+  CYT_CONTROL_BUTTON = 'b',
+  CYT_CONTROL_DIAL = 'd',
+  CYT_CONTROL_SLIDER = 's',
+} CytControlKind;
+
+/* In the order that they are listed. */
+typedef enum
+{
+  CYT_NEARBY_PLACE,
+  CYT_NEARBY_PERSON,
+  CYT_NEARBY_THING,
+} CytNearbyKind;
+
+#define CYT_TYPE_NEARBY_ITEM (cyt_nearby_item_get_type ())
+G_DECLARE_FINAL_TYPE (CytNearbyItem, cyt_nearby_item, CYT, NEARBY_ITEM, GObject)
+
+struct _CytNearbyItem
+{
+  GObject parent_instance;
+  CytObjectId object;
+  CytNearbyKind kind;
+  char *name;
+  char *description;
+  char *controls; /* one CytControlKind for each */
+};
+
+CytNearbyItem *cyt_nearby_item_new (CytObjectId object,
+                                    CytNearbyKind kind,
+                                    const char *name,
+                                    const char *description,
+                                    const char *controls);
+
+#define CYT_TYPE_PROBLEM (cyt_problem_get_type ())
+G_DECLARE_FINAL_TYPE (CytProblem, cyt_problem, CYT, PROBLEM, GObject)
+
+struct _CytProblem
+{
+  GObject parent_instance;
+  gboolean is_serious; /* something is missing, and the student should be told */
+  char *sentence;      /* for the student */
+  char *detail;        /* for the log: file, line and cause */
+};
+
+CytProblem *cyt_problem_new (gboolean is_serious, const char *sentence, const char *detail);
+
+G_END_DECLS

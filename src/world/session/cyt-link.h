@@ -1,0 +1,64 @@
+/* The client's end of the protocol: connecting, checking the class code, logging in, and telling
+ * directives from text.
+ *
+ * Signals:
+ *   confirm-code (const char *code, gboolean has_changed)
+ *       No password has been sent yet. Answer with cyt_link_confirm_code().
+ *   greeted ()      "hello" has been sent: at first, and again after lines were lost
+ *   directive (const char *name, CytValue *values)
+ *   text (const char *line)
+ *   garbled (const char *detail)
+ *   ended (const GError *error)   once, unless cyt_link_close() came first. The message says what
+ * to do.
+ */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#include "wire/cyt-address.h"
+#include "wire/cyt-value.h"
+
+G_BEGIN_DECLS
+
+#define CYT_LINK_ERROR (cyt_link_error_quark ())
+
+typedef enum
+{
+  CYT_LINK_ERROR_UNREACHABLE,
+  CYT_LINK_ERROR_CODE,
+  CYT_LINK_ERROR_REFUSED,
+  CYT_LINK_ERROR_LOST,
+} CytLinkError;
+
+GQuark cyt_link_error_quark (void);
+
+typedef struct
+{
+  const char *name; /* NULL for a guest */
+  const char *password;
+  gboolean is_new; /* make the account */
+} CytLogin;
+
+#define CYT_TYPE_LINK (cyt_link_get_type ())
+G_DECLARE_FINAL_TYPE (CytLink, cyt_link, CYT, LINK, GObject)
+
+CytLink *cyt_link_new (const CytAddress *address, const CytLogin *login);
+void cyt_link_confirm_code (CytLink *self, gboolean is_right);
+/* What is queued is still sent. */
+void cyt_link_close (CytLink *self);
+
+const CytAddress *cyt_link_get_address (CytLink *self);
+/* Whether @host is the server's, by the name that we used or by the address that it led to. */
+gboolean cyt_link_is_with_host (CytLink *self, const char *host);
+/* Returns: (transfer none) (nullable): the server's, once it has been accepted */
+GTlsCertificate *cyt_link_get_certificate (CytLink *self);
+
+/* Sends a command with values as for cyt_value_pack(). It fails if the link is not up or the line
+ * is too long. */
+gboolean
+cyt_link_send (CytLink *self, GError **error, const char *command, const char *format, ...);
+gboolean
+cyt_link_send_values (CytLink *self, const char *command, const CytValue *values, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,27 @@
+/* A VRML file on this computer, in a space of its own.
+ *
+ * Signals:
+ *   loaded ()   once: the file is showing or has failed. Its Inlines and textures may follow.
+ */
+
+#pragma once
+
+#include "world/space/cyt-space.h"
+
+G_BEGIN_DECLS
+
+#define CYT_TYPE_LOCAL_WORLD (cyt_local_world_get_type ())
+G_DECLARE_FINAL_TYPE (CytLocalWorld, cyt_local_world, CYT, LOCAL_WORLD, GObject)
+
+CytLocalWorld *cyt_local_world_new (GFile *file);
+
+CytSpace *cyt_local_world_get_space (CytLocalWorld *self);
+const char *cyt_local_world_get_name (CytLocalWorld *self);
+/* Returns: (nullable): NULL until it has loaded, and if it could not */
+CytModel *cyt_local_world_get_model (CytLocalWorld *self);
+const GError *cyt_local_world_get_error (CytLocalWorld *self);
+
+/* Goes back to the bound Viewpoint or, if there is none, to where the whole world can be seen. */
+void cyt_local_world_reset_view (CytLocalWorld *self);
+
+G_END_DECLS

@@ -1,0 +1,62 @@
+/* Moves the camera as the user asks, within what the NavigationInfo and the walls allow. */
+
+#pragma once
+
+#include "geometry/cyt-stage.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  CYT_NAVIGATION_WALK,
+  CYT_NAVIGATION_FLY,
+  CYT_NAVIGATION_EXAMINE,
+  CYT_NAVIGATION_NONE,
+} CytNavigationMode;
+
+/* What the held keys ask for, each from -1 to 1. */
+typedef struct
+{
+  CytVec3 move; /* right, up, back */
+  CytVec2 turn; /* left, up */
+  gboolean is_fast;
+} CytIntent;
+
+typedef struct
+{
+  const CytStage *stage;
+  CytNavigationMode mode;
+  CytIntent intent;
+
+  /* The pose is within the frame: a Viewpoint's parent, or the player's location. */
+  CytMatrix frame;
+  CytVec3 position;
+  CytQuat orientation;
+  float field_of_view, aspect;
+
+  CytVec3 pivot; /* for examining, within the frame */
+  gboolean has_pivot;
+  float fall_speed;
+  gboolean is_settling;
+  gboolean has_moved; /* by the user's doing; whoever cares clears it */
+} CytNavigator;
+
+void cyt_navigator_init (CytNavigator *self, const CytStage *stage);
+
+CytCamera cyt_navigator_get_camera (const CytNavigator *self);
+void cyt_navigator_place (CytNavigator *self, CytVec3 position, CytQuat orientation);
+
+/* Takes the first mode that the bound NavigationInfo names, or @fallback without one. */
+void cyt_navigator_choose_mode (CytNavigator *self, CytNavigationMode fallback);
+gboolean cyt_navigator_allows (const CytNavigator *self, CytNavigationMode mode);
+
+/* Drags are measured in picture heights, rightward and upward. */
+void cyt_navigator_drag (CytNavigator *self, CytVec2 by);
+void cyt_navigator_pan (CytNavigator *self, CytVec2 by);
+/* Goes forward by clicks of a wheel. */
+void cyt_navigator_step (CytNavigator *self, float clicks);
+
+gboolean cyt_navigator_is_moving (const CytNavigator *self);
+void cyt_navigator_advance (CytNavigator *self, float seconds);
+
+G_END_DECLS

@@ -1,0 +1,547 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "geometry/cyt-regions.h"
+#include "world/cyt-world-resources.h"
+#include "world/space/cyt-space-private.h"
+
+/* How often an animation is stepped when no view is drawing it. */
+#define UNSEEN_STEP_SECONDS 0.05
+/* After a stall the user is not flung across the room. */
+#define LONGEST_STEP_SECONDS 0.25
+#define LONGEST_SLEEP_SECONDS 3600.0
+#define MAX_PROBLEMS 500
+
+struct _CytSpace
+{
+  GObject parent_instance;
+
+  CytAssets *assets;
+  CytLoader *loader;
+  CytScene *scene;
+  CytStage *stage;
+  CytPointer *pointer;
+  CytDocument *placeholders[CYT_N_PLACEHOLDERS];
+  GHashTable *gliders;
+
+  CytNavigator navigator;
+  CytNavigationMode fallback_mode;
+  CytSocket *ridden;
+  CytViewpointNode followed; /* the bound Viewpoint's fields, as last seen */
+  gboolean viewpoint_is_new;
+  CytCamera shown_camera;
+
+  GListStore *problems;
+  GHashTable *problem_details;
+
+  double time_offset;
+  gboolean is_frozen;
+  double stepped_at;
+
+  GSource *timer;
+  gboolean is_awake; /* there is work for the next step */
+  gboolean has_changed;
+  gboolean is_rearranged;
+};
+
+G_DEFINE_FINAL_TYPE (CytSpace, cyt_space, G_TYPE_OBJECT)
+
+enum
+{
+  CHANGED,
+  MOVED,
+  MODE_CHANGED,
+  ARRANGED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+double
+cyt_space_get_uptime (CytSpace *self)
+{
+  return (double) g_get_monotonic_time () / G_USEC_PER_SEC;
+}
+
+CytScene *
+cyt_space_get_scene_now (CytSpace *self)
+{
+  if (!self->is_frozen)
+    cyt_scene_set_time (self->scene, cyt_space_get_uptime (self) + self->time_offset);
+  return self->scene;
+}
+
+void
+cyt_space_set_time (CytSpace *self, double time)
+{
+  self->time_offset = time - cyt_space_get_uptime (self);
+  cyt_space_wake (self);
+}
+
+void
+cyt_space_freeze_time (CytSpace *self, double time)
+{
+  self->is_frozen = TRUE;
+  cyt_scene_set_time (self->scene, time);
+}
+
+/* Stepping */
+
+static void
+step_after (CytSpace *self, double seconds)
+{
+  g_source_set_ready_time (
+    self->timer, seconds < LONGEST_SLEEP_SECONDS
+                   ? g_get_monotonic_time () + (gint64) (seconds * G_USEC_PER_SEC) + 1
+                 : seconds < CYT_NEVER / 2
+                   ? g_get_monotonic_time () + (gint64) LONGEST_SLEEP_SECONDS * G_USEC_PER_SEC
+                   : -1);
+}
+
+void
+cyt_space_wake (CytSpace *self)
+{
+  if (self->is_awake)
+    return;
+
+  /* Held keys count from now, and not from the last step before the pause. */
+  if (!cyt_navigator_is_moving (&self->navigator)
+      || cyt_space_get_uptime (self) - self->stepped_at > LONGEST_STEP_SECONDS)
+    self->stepped_at = cyt_space_get_uptime (self);
+  self->is_awake = TRUE;
+  step_after (self, UNSEEN_STEP_SECONDS);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+follow_viewpoint (CytSpace *self)
+{
+  CytNavigator *navigator = &self->navigator;
+  const CytNode *bound = cyt_scene_get_bound (self->scene, CYT_NODE_Viewpoint);
+  const CytViewpointNode *viewpoint = CYT_NODE_OR_DEFAULT (Viewpoint, bound);
+  CytMatrix parent = cyt_node_get_world_matrix (bound), into_frame;
+  CytMatrix eye = cyt_matrix_rigid (navigator->position, navigator->orientation);
+  gboolean is_animated =
+    !self->viewpoint_is_new
+    && (!cyt_vec3_equal (viewpoint->position, self->followed.position)
+        || !cyt_vec3_equal (viewpoint->orientation.axis, self->followed.orientation.axis)
+        || viewpoint->orientation.angle != self->followed.orientation.angle);
+  gboolean jumps =
+    bound != NULL
+    && (is_animated
+        || (self->viewpoint_is_new && (viewpoint->jump || self->followed.node.type == NULL)));
+
+  if (jumps)
+    eye = cyt_matrix_rigid (viewpoint->position, cyt_quat_from_rotation (viewpoint->orientation));
+  eye = cyt_matrix_multiply (jumps ? &parent : &navigator->frame, &eye);
+
+  navigator->frame = self->ridden != NULL ? cyt_socket_get_world_matrix (self->ridden) : parent;
+  if (jumps && self->ridden == NULL)
+    cyt_navigator_place (navigator, viewpoint->position,
+                         cyt_quat_from_rotation (viewpoint->orientation));
+  else if (jumps || (self->viewpoint_is_new && self->ridden == NULL))
+    {
+      cyt_matrix_invert (&navigator->frame, &into_frame);
+      eye = cyt_matrix_multiply (&into_frame, &eye);
+      cyt_navigator_place (navigator, eye.origin, cyt_quat_from_matrix (&eye));
+      navigator->has_moved = TRUE;
+    }
+
+  if (bound != NULL)
+    {
+      navigator->field_of_view = viewpoint->fieldOfView > 0 && viewpoint->fieldOfView < CYT_PI
+                                   ? viewpoint->fieldOfView
+                                   : CYT_DEFAULT_FIELD_OF_VIEW;
+      self->followed = *viewpoint;
+    }
+  self->viewpoint_is_new = FALSE;
+}
+
+static void
+note_controls (CytSpace *self)
+{
+  const GPtrArray *changed = cyt_scene_get_changed (self->scene);
+
+  for (guint i = 0; i < changed->len && !self->is_rearranged; i++)
+    {
+      const CytNode *node = changed->pdata[i];
+
+      self->is_rearranged = node->type->trait == CYT_TRAIT_POINTING
+                            || node->type->kind == CYT_NODE_Switch
+                            || node->changes & CYT_CHANGED_CHILDREN;
+    }
+}
+
+void
+cyt_space_update_stage (CytSpace *self)
+{
+  note_controls (self);
+
+  /* The camera hangs on the stage's matrices, and Billboards and LODs on the camera. */
+  self->has_changed |= cyt_stage_update (self->stage, &self->stage->viewer);
+  follow_viewpoint (self);
+
+  CytCamera camera = cyt_space_get_camera (self);
+  CytMatrix viewer = cyt_camera_get_matrix (&camera);
+
+  self->has_changed |= cyt_stage_update (self->stage, &viewer);
+}
+
+static gboolean
+has_arrived (gpointer socket, gpointer unused, gpointer now)
+{
+  return !cyt_socket_advance (socket, *(double *) now);
+}
+
+static gboolean
+equal_cameras (const CytCamera *a, const CytCamera *b)
+{
+  return cyt_vec3_equal (a->position, b->position)
+         && cyt_vec3_equal (a->orientation.v, b->orientation.v)
+         && a->orientation.w == b->orientation.w && a->field_of_view == b->field_of_view;
+}
+
+static double
+seconds_to_next_tick (CytSpace *self)
+{
+  return self->is_frozen ? CYT_NEVER
+                         : cyt_scene_get_next_tick (self->scene) - cyt_scene_get_time (self->scene);
+}
+
+gboolean
+cyt_space_is_animating (CytSpace *self)
+{
+  return self->is_awake;
+}
+
+static void
+step (CytSpace *self)
+{
+  double now = cyt_space_get_uptime (self);
+
+  /* What this step sets off is dealt with in this step. */
+  self->is_awake = TRUE;
+
+  cyt_scene_tick (cyt_space_get_scene_now (self));
+  g_hash_table_foreach_remove (self->gliders, has_arrived, &now);
+  cyt_space_update_stage (self);
+  cyt_navigator_advance (&self->navigator, MIN (now - self->stepped_at, LONGEST_STEP_SECONDS));
+  self->stepped_at = now;
+
+  CytCamera camera = cyt_space_get_camera (self);
+
+  cyt_stage_observe_regions (self->stage, &camera);
+  cyt_space_update_stage (self);
+  self->has_changed |= !equal_cameras (&camera, &self->shown_camera);
+  self->shown_camera = camera;
+
+  double pause = seconds_to_next_tick (self);
+
+  self->is_awake = pause <= 0 || g_hash_table_size (self->gliders) > 0
+                   || cyt_navigator_is_moving (&self->navigator);
+  step_after (self, self->is_awake ? UNSEEN_STEP_SECONDS : pause);
+
+  if (self->navigator.has_moved)
+    g_signal_emit (self, signals[MOVED], 0);
+  if (self->is_rearranged)
+    g_signal_emit (self, signals[ARRANGED], 0);
+  self->navigator.has_moved = self->is_rearranged = FALSE;
+}
+
+gboolean
+cyt_space_advance (CytSpace *self)
+{
+  step (self);
+
+  gboolean has_changed = self->has_changed;
+
+  self->has_changed = FALSE;
+  return has_changed;
+}
+
+static gboolean
+dispatch_timer (GSource *source, GSourceFunc callback, gpointer user_data)
+{
+  CytSpace *self = user_data;
+
+  g_source_set_ready_time (source, -1);
+  if (!self->is_frozen)
+    step (self);
+  if (self->has_changed || self->is_awake)
+    g_signal_emit (self, signals[CHANGED], 0);
+  return G_SOURCE_CONTINUE;
+}
+
+void
+cyt_space_add_glider (CytSpace *self, CytSocket *socket)
+{
+  g_hash_table_add (self->gliders, socket);
+  cyt_space_wake (self);
+}
+
+void
+cyt_space_forget_socket (CytSpace *self, CytSocket *socket)
+{
+  g_hash_table_remove (self->gliders, socket);
+  if (self->ridden == socket)
+    self->ridden = NULL;
+}
+
+/* Navigation and the pointer */
+
+void
+cyt_space_ride (CytSpace *self, CytSocket *socket)
+{
+  self->ridden = socket;
+  cyt_space_wake (self);
+}
+
+void
+cyt_space_set_mode (CytSpace *self, CytNavigationMode mode)
+{
+  self->navigator.mode = mode;
+  self->navigator.is_settling = mode == CYT_NAVIGATION_WALK;
+  cyt_space_wake (self);
+  g_signal_emit (self, signals[MODE_CHANGED], 0);
+}
+
+void
+cyt_space_set_fallback_mode (CytSpace *self, CytNavigationMode mode)
+{
+  self->fallback_mode = mode;
+  cyt_navigator_choose_mode (&self->navigator, mode);
+  g_signal_emit (self, signals[MODE_CHANGED], 0);
+}
+
+static CytRay
+aim (CytSpace *self, CytVec2 point)
+{
+  cyt_space_get_scene_now (self);
+  cyt_space_update_stage (self);
+
+  CytCamera camera = cyt_space_get_camera (self);
+
+  return cyt_camera_get_ray (&camera, point);
+}
+
+void
+cyt_space_move_pointer (CytSpace *self, const CytVec2 *point)
+{
+  CytRay ray = aim (self, point != NULL ? *point : (CytVec2){ 0 });
+
+  cyt_pointer_move (self->pointer, point != NULL ? &ray : NULL);
+}
+
+gboolean
+cyt_space_press_pointer (CytSpace *self, CytVec2 point)
+{
+  return cyt_pointer_press (self->pointer, aim (self, point));
+}
+
+void
+cyt_space_release_pointer (CytSpace *self)
+{
+  cyt_space_get_scene_now (self);
+  cyt_pointer_release (self->pointer);
+}
+
+/* Problems */
+
+void
+cyt_space_add_problem (CytSpace *self,
+                       gboolean is_serious,
+                       const char *sentence,
+                       const char *detail)
+{
+  if (g_hash_table_size (self->problem_details) >= MAX_PROBLEMS
+      || !g_hash_table_add (self->problem_details, g_strdup (detail)))
+    return;
+
+  g_autoptr (CytProblem) problem = cyt_problem_new (is_serious, sentence, detail);
+
+  g_list_store_append (self->problems, problem);
+}
+
+static void
+on_load_failed (CytSpace *self, const CytModel *model, const char *message)
+{
+  g_autofree char *sentence =
+    g_strdup_printf (_ ("Part of “%s” could not be loaded."), cyt_socket_get_name (model->owner));
+
+  cyt_space_add_problem (self, TRUE, sentence, message);
+}
+
+/* The scene's host */
+
+static void
+host_load (CytNode *node, gpointer self)
+{
+  cyt_loader_fill_node (CYT_SPACE (self)->loader, node);
+}
+
+static void
+host_load_nodes (CytArray *urls, CytNode *target, const CytField *in, gpointer self)
+{
+  cyt_loader_send_nodes (CYT_SPACE (self)->loader, urls, target, in);
+}
+
+static void
+host_warn (CytModel *model, const char *message, gpointer self)
+{
+  g_autofree char *sentence = g_strdup_printf (_ ("“%s” may not look or work as its author meant."),
+                                               cyt_socket_get_name (model->owner));
+
+  cyt_space_add_problem (self, FALSE, sentence, message);
+}
+
+static void
+host_rebound (CytNodeKind kind, gpointer user_data)
+{
+  CytSpace *self = user_data;
+
+  self->has_changed = TRUE;
+  if (kind == CYT_NODE_Viewpoint)
+    self->viewpoint_is_new = TRUE;
+  if (kind == CYT_NODE_NavigationInfo)
+    cyt_space_set_fallback_mode (self, self->fallback_mode);
+}
+
+static void
+host_forget (CytModel *model, gpointer user_data)
+{
+  CytSpace *self = user_data;
+
+  cyt_pointer_forget_model (self->pointer, model);
+  cyt_stage_forget_inline (self->stage, model);
+  self->is_rearranged = TRUE;
+}
+
+static void
+host_wake (gpointer self)
+{
+  cyt_space_wake (self);
+}
+
+/* The object */
+
+static void
+cyt_space_finalize (GObject *object)
+{
+  CytSpace *self = CYT_SPACE (object);
+
+  g_source_destroy (self->timer);
+  g_source_unref (self->timer);
+  cyt_pointer_free (self->pointer);
+  cyt_stage_free (self->stage);
+  cyt_scene_free (self->scene);
+  cyt_origins_abandon (cyt_assets_get_origins (self->assets));
+  g_object_unref (self->loader);
+  g_object_unref (self->assets);
+  for (guint i = 0; i < CYT_N_PLACEHOLDERS; i++)
+    g_clear_object (&self->placeholders[i]);
+  g_hash_table_unref (self->gliders);
+  g_hash_table_unref (self->problem_details);
+  g_object_unref (self->problems);
+
+  G_OBJECT_CLASS (cyt_space_parent_class)->finalize (object);
+}
+
+static void
+cyt_space_class_init (CytSpaceClass *klass)
+{
+  static const char *const names[N_SIGNALS] = { "changed", "moved", "mode-changed", "arranged" };
+
+  G_OBJECT_CLASS (klass)->finalize = cyt_space_finalize;
+
+  for (guint i = 0; i < N_SIGNALS; i++)
+    signals[i] = g_signal_new (names[i], CYT_TYPE_SPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
+}
+
+static void
+cyt_space_init (CytSpace *self)
+{
+  static const CytSceneHost host = { host_load,    host_load_nodes, host_warn,
+                                     host_rebound, host_forget,     host_wake };
+  static GSourceFuncs timer_funcs = { .dispatch = dispatch_timer };
+
+  self->assets = cyt_assets_new ();
+  self->loader = cyt_loader_new (self->assets);
+  self->scene = cyt_scene_new (&host, self);
+  self->stage = cyt_stage_new (self->scene);
+  self->pointer = cyt_pointer_new (self->stage);
+  self->gliders = g_hash_table_new (NULL, NULL);
+  self->problems = g_list_store_new (CYT_TYPE_PROBLEM);
+  self->problem_details = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  cyt_navigator_init (&self->navigator, self->stage);
+  g_signal_connect_object (self->loader, "failed", G_CALLBACK (on_load_failed), self,
+                           G_CONNECT_SWAPPED);
+
+  self->timer = g_source_new (&timer_funcs, sizeof (GSource));
+  g_source_set_callback (self->timer, NULL, self, NULL);
+  g_source_attach (self->timer, NULL);
+  cyt_space_set_time (self, (double) g_get_real_time () / G_USEC_PER_SEC);
+}
+
+CytSpace *
+cyt_space_new (void)
+{
+  return g_object_new (CYT_TYPE_SPACE, NULL);
+}
+
+CytDocument *
+cyt_space_get_placeholder (CytSpace *self, CytPlaceholder placeholder)
+{
+  static const char *const paths[] = { "/org/cytosol/world/loading.wrl",
+                                       "/org/cytosol/world/broken.wrl" };
+
+  if (self->placeholders[placeholder] == NULL)
+    self->placeholders[placeholder] =
+      cyt_document_parse (g_resource_lookup_data (cyt_world_get_resource (), paths[placeholder],
+                                                  G_RESOURCE_LOOKUP_FLAGS_NONE, NULL),
+                          paths[placeholder], NULL);
+  return self->placeholders[placeholder];
+}
+
+CytAssets *
+cyt_space_get_assets (CytSpace *self)
+{
+  return self->assets;
+}
+
+CytLoader *
+cyt_space_get_loader (CytSpace *self)
+{
+  return self->loader;
+}
+
+CytStage *
+cyt_space_get_stage (CytSpace *self)
+{
+  return self->stage;
+}
+
+CytNavigator *
+cyt_space_get_navigator (CytSpace *self)
+{
+  return &self->navigator;
+}
+
+const CytPointer *
+cyt_space_get_pointer (CytSpace *self)
+{
+  return self->pointer;
+}
+
+CytCamera
+cyt_space_get_camera (CytSpace *self)
+{
+  return cyt_navigator_get_camera (&self->navigator);
+}
+
+GListModel *
+cyt_space_get_problems (CytSpace *self)
+{
+  return G_LIST_MODEL (self->problems);
+}

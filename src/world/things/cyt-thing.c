@@ -1,0 +1,463 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "vrml/cyt-uri.h"
+#include "world/session/cyt-session-private.h"
+#include "world/things/cyt-conversion.h"
+#include "world/things/cyt-thing-private.h"
+
+/* The geometry or the decoration: what was asked for, and the load that brings it. */
+typedef struct
+{
+  char *source;
+  GCancellable *cancellable;
+} Request;
+
+typedef struct
+{
+  CytThing *thing;
+  char *event;
+  CytFieldType type;
+  CytThingListenFunc callback;
+} Listener;
+
+typedef struct
+{
+  CytStub *stub; /* NULL once the object has left */
+  CytObjectId id;
+  CytCalls *calls; /* held, since another thread may be waiting on a call */
+  Request geometry, decoration;
+  CytSocket *decoration_socket;
+  GPtrArray *listeners;
+} CytThingPrivate;
+
+G_DEFINE_QUARK (cyt_thing_error_quark, cyt_thing_error)
+G_DEFINE_TYPE_WITH_PRIVATE (CytThing, cyt_thing, G_TYPE_OBJECT)
+
+static void
+cancel_request (Request *request)
+{
+  g_cancellable_cancel (request->cancellable);
+  g_clear_object (&request->cancellable);
+  g_clear_pointer (&request->source, g_free);
+}
+
+/* Returns: whether @source is something else than was last asked for */
+static gboolean
+renew_request (Request *request, const char *source)
+{
+  if (g_strcmp0 (request->source, source) == 0)
+    return FALSE;
+
+  cancel_request (request);
+  request->source = g_strdup (source);
+  request->cancellable = g_cancellable_new ();
+  return TRUE;
+}
+
+static void
+free_listener (gpointer data)
+{
+  Listener *listener = data;
+
+  g_free (listener->event);
+  g_free (listener);
+}
+
+static void
+cyt_thing_finalize (GObject *object)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (CYT_THING (object));
+
+  g_ptr_array_unref (priv->listeners);
+  g_clear_object (&priv->calls);
+
+  G_OBJECT_CLASS (cyt_thing_parent_class)->finalize (object);
+}
+
+static void
+do_nothing (CytThing *self)
+{
+}
+
+static void
+ignore_update (CytThing *self, const char *name, CytValue *value)
+{
+}
+
+static void
+cyt_thing_class_init (CytThingClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = cyt_thing_finalize;
+
+  klass->represented = klass->geometry_ready = klass->moved = do_nothing;
+  klass->updated = ignore_update;
+}
+
+static void
+cyt_thing_init (CytThing *self)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  priv->listeners = g_ptr_array_new_with_free_func (free_listener);
+}
+
+CytThing *
+cyt_thing_new (GType type, CytStub *stub)
+{
+  CytThing *self = g_object_new (type, NULL);
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  priv->stub = stub;
+  priv->id = stub->id;
+  priv->calls = g_object_ref (cyt_session_get_calls (stub->session));
+  return self;
+}
+
+void
+cyt_thing_discard (CytThing *self)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+  CytStub *stub = g_steal_pointer (&priv->stub);
+
+  cancel_request (&priv->geometry);
+  cancel_request (&priv->decoration);
+  g_clear_pointer (&priv->decoration_socket, cyt_socket_free);
+  cyt_socket_set_model (stub->socket, NULL);
+  g_object_unref (self);
+}
+
+static CytStub *
+get_stub (CytThing *self)
+{
+  return ((CytThingPrivate *) cyt_thing_get_instance_private (self))->stub;
+}
+
+CytObjectId
+cyt_thing_get_id (CytThing *self)
+{
+  return ((CytThingPrivate *) cyt_thing_get_instance_private (self))->id;
+}
+
+gboolean
+cyt_thing_is_self (CytThing *self)
+{
+  return get_stub (self) != NULL && get_stub (self)->is_self;
+}
+
+CytValue *
+cyt_thing_get_value (CytThing *self, const char *name)
+{
+  return get_stub (self) != NULL ? cyt_stub_get_value (get_stub (self), name) : NULL;
+}
+
+void
+cyt_thing_report (CytThing *self, const char *format, ...)
+{
+  const CytStub *stub = get_stub (self);
+  va_list args;
+
+  if (stub == NULL)
+    return;
+
+  va_start (args, format);
+  g_autofree char *cause = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  cyt_stub_report (stub, cause);
+}
+
+/* Geometry */
+
+static void
+show_failure (CytThing *self, const char *detail)
+{
+  CytStub *stub = get_stub (self);
+  g_autofree char *sentence =
+    g_strdup_printf (_ ("“%s” could not be loaded, so a placeholder stands in for it."),
+                     cyt_socket_get_name (stub->socket));
+
+  cyt_socket_show_placeholder (stub->socket, CYT_PLACEHOLDER_BROKEN);
+  cyt_space_add_problem (stub->space, TRUE, sentence, detail);
+}
+
+static void
+on_geometry_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (CytThing) self = user_data;
+  g_autoptr (GError) error = NULL;
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+  CytModel *model = cyt_loader_load_finish (CYT_LOADER (source), result, &error);
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  if (model != NULL)
+    cyt_socket_set_model (priv->stub->socket, model);
+  else
+    show_failure (self, error->message);
+
+  g_ptr_array_set_size (priv->listeners, 0);
+  cyt_session_note_geometry (priv->stub->session, priv->stub);
+  if (model != NULL)
+    CYT_THING_GET_CLASS (self)->geometry_ready (self);
+}
+
+void
+cyt_thing_load_geometry (CytThing *self, const char *url)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  if (priv->stub == NULL || !renew_request (&priv->geometry, url))
+    return;
+
+  const char *base = cyt_session_get_asset_base (priv->stub->session);
+  g_autofree char *uri = url != NULL ? cyt_uri_resolve (base, url) : NULL;
+
+  if (url == NULL || url[0] == '\0')
+    cyt_socket_set_model (priv->stub->socket, NULL);
+  else if (uri == NULL)
+    {
+      g_autofree char *detail = g_strdup_printf ("%s: %s", url, _ ("this is not a valid address"));
+
+      show_failure (self, detail);
+    }
+  else
+    {
+      cyt_socket_show_placeholder (priv->stub->socket, CYT_PLACEHOLDER_LOADING);
+      cyt_loader_load_async (cyt_space_get_loader (priv->stub->space), uri, base,
+                             priv->geometry.cancellable, on_geometry_loaded, g_object_ref (self));
+    }
+}
+
+void
+cyt_thing_set_geometry (CytThing *self, const char *vrml)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  g_return_if_fail (vrml != NULL);
+
+  if (priv->stub != NULL && renew_request (&priv->geometry, vrml))
+    cyt_loader_load_text_async (cyt_space_get_loader (priv->stub->space), vrml,
+                                cyt_session_get_asset_base (priv->stub->session),
+                                priv->geometry.cancellable, on_geometry_loaded,
+                                g_object_ref (self));
+}
+
+static void
+on_decoration_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (CytThing) self = user_data;
+  g_autoptr (GError) error = NULL;
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+  CytModel *model = cyt_loader_load_finish (CYT_LOADER (source), result, &error);
+
+  if (model == NULL)
+    {
+      if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        cyt_thing_report (self, "%s", error->message);
+      return;
+    }
+
+  if (priv->decoration_socket == NULL)
+    {
+      priv->decoration_socket = cyt_socket_new (priv->stub->space);
+      cyt_socket_set_parent (priv->decoration_socket, priv->stub->socket);
+    }
+  cyt_socket_set_name (priv->decoration_socket, cyt_socket_get_name (priv->stub->socket));
+  cyt_socket_set_model (priv->decoration_socket, model);
+}
+
+void
+cyt_thing_set_decoration (CytThing *self, const char *vrml)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  if (priv->stub == NULL || !renew_request (&priv->decoration, vrml))
+    return;
+
+  if (vrml == NULL)
+    g_clear_pointer (&priv->decoration_socket, cyt_socket_free);
+  else
+    cyt_loader_load_text_async (cyt_space_get_loader (priv->stub->space), vrml,
+                                cyt_session_get_asset_base (priv->stub->session),
+                                priv->decoration.cancellable, on_decoration_loaded,
+                                g_object_ref (self));
+}
+
+gboolean
+cyt_thing_has_geometry (CytThing *self)
+{
+  return get_stub (self) != NULL && cyt_socket_get_model (get_stub (self)->socket) != NULL;
+}
+
+/* Events */
+
+static CytNode *
+get_first_node (CytThing *self)
+{
+  const CytArray *roots =
+    cyt_thing_has_geometry (self) ? cyt_socket_get_model (get_stub (self)->socket)->roots : NULL;
+
+  return roots != NULL ? cyt_array_index (roots, CytNode *, 0) : NULL;
+}
+
+gboolean
+cyt_thing_check_type (const char *type, GError **error)
+{
+  CytFieldType known;
+
+  if (!cyt_field_type_from_name (type, &known))
+    g_set_error (error, CYT_THING_ERROR, CYT_THING_ERROR_TYPE, _ ("“%s” is not a VRML type"), type);
+  else if (cyt_field_types[known].scalar == CYT_SCALAR_NODE)
+    g_set_error (error, CYT_THING_ERROR, CYT_THING_ERROR_TYPE,
+                 _ ("an %s cannot travel between server and client"), type);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static const CytField *
+find_event (
+  CytThing *self, const char *event, const char *type_name, CytAccess access, GError **error)
+{
+  const CytNode *node = get_first_node (self);
+  const CytField *field =
+    node != NULL ? cyt_node_type_find_field (node->type, event, strlen (event), access) : NULL;
+  if (!cyt_thing_check_type (type_name, error))
+    g_prefix_error (error, "%s: ", event);
+  else if (field == NULL)
+    g_set_error (error, CYT_THING_ERROR, CYT_THING_ERROR_NO_EVENT,
+                 _ ("the first node of its file has no %s “%s”"),
+                 access == CYT_ACCESS_IN ? "eventIn" : "eventOut", event);
+  else if (!g_str_equal (cyt_field_types[field->type].name, type_name))
+    g_set_error (error, CYT_THING_ERROR, CYT_THING_ERROR_TYPE,
+                 _ ("%s is an %s in its file, and not an %s"), event,
+                 cyt_field_types[field->type].name, type_name);
+  else
+    return field;
+  return NULL;
+}
+
+gboolean
+cyt_thing_send_event (CytThing *self,
+                      const char *event,
+                      const char *type,
+                      CytValue *value,
+                      CytSendMode mode,
+                      GError **error)
+{
+  const CytField *in = find_event (self, event, type, CYT_ACCESS_IN, error);
+  CytFieldValue converted;
+
+  if (in == NULL)
+    return FALSE;
+  if (!cyt_field_from_value (in->type, value, &converted))
+    {
+      g_autofree char *text = cyt_value_to_text (value);
+
+      g_set_error (error, CYT_THING_ERROR, CYT_THING_ERROR_TYPE, _ ("%s: %.60s is not an %s"),
+                   event, text, type);
+      return FALSE;
+    }
+
+  cyt_space_get_scene_now (get_stub (self)->space);
+  (mode == CYT_SEND_HISTORY ? cyt_node_send_as_history : cyt_node_send) (get_first_node (self), in,
+                                                                         &converted);
+  cyt_field_clear (in->type, &converted);
+  return TRUE;
+}
+
+static void
+on_event (gconstpointer field_value, gpointer user_data)
+{
+  const Listener *listener = user_data;
+  g_autoptr (CytValue) value = cyt_value_from_field (listener->type, field_value);
+
+  if (get_stub (listener->thing) != NULL)
+    listener->callback (listener->thing, listener->event, value);
+}
+
+gboolean
+cyt_thing_listen (
+  CytThing *self, const char *event, const char *type, CytThingListenFunc listener, GError **error)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+  const CytField *out = find_event (self, event, type, CYT_ACCESS_OUT, error);
+
+  if (out == NULL)
+    return FALSE;
+
+  Listener *added = g_new (Listener, 1);
+
+  *added = (Listener){ self, g_strdup (event), out->type, listener };
+  g_ptr_array_add (priv->listeners, added);
+  cyt_node_listen (get_first_node (self), out, on_event, added);
+  return TRUE;
+}
+
+void
+cyt_thing_unlisten (CytThing *self, CytThingListenFunc listener)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  for (guint i = priv->listeners->len; i-- > 0;)
+    if (((Listener *) priv->listeners->pdata[i])->callback == listener)
+      {
+        if (get_first_node (self) != NULL)
+          cyt_node_unlisten (get_first_node (self), priv->listeners->pdata[i]);
+        g_ptr_array_remove_index (priv->listeners, i);
+      }
+}
+
+/* The server */
+
+void
+cyt_thing_update (CytThing *self, const char *name, CytValue *value)
+{
+  CytStub *stub = get_stub (self);
+  g_autoptr (GError) error = NULL;
+
+  if (stub == NULL)
+    return;
+
+  /* The server does not send our own update back. */
+  cyt_stub_store (stub, name, value);
+  if (!cyt_link_send (cyt_session_get_link (stub->session), &error, "update", "osv", stub->id, name,
+                      value)
+      && error->code == G_IO_ERROR_MESSAGE_TOO_LARGE)
+    cyt_thing_report (self, "%s: %s", name, error->message);
+}
+
+void
+cyt_thing_call_async (CytThing *self,
+                      const char *verb,
+                      CytValue *arguments,
+                      GCancellable *cancellable,
+                      GAsyncReadyCallback callback,
+                      gpointer user_data)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  if (callback != NULL)
+    cyt_calls_call_async (priv->calls, priv->id, verb, arguments, cancellable, callback, user_data);
+  else if (priv->stub != NULL)
+    cyt_session_act (priv->stub->session, priv->id, verb, arguments);
+}
+
+CytValue *
+cyt_thing_call_finish (GAsyncResult *result, GError **error)
+{
+  return cyt_calls_call_finish (result, error);
+}
+
+CytValue *
+cyt_thing_call_sync (
+  CytThing *self, const char *verb, CytValue *arguments, GCancellable *cancellable, GError **error)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+
+  return cyt_calls_call_sync (priv->calls, priv->id, verb, arguments, cancellable, error);
+}
