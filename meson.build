@@ -41,6 +41,7 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-fno-math-errno',
     '-fno-semantic-interposition',
+    '-fno-strict-aliasing',  # nodes that begin with the same fields are read through one struct
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wshadow',
@@ -62,6 +63,7 @@ json_dep = dependency('json-glib-1.0')
 soup_dep = dependency('libsoup-3.0')
 
 subdir('src')
+subdir('plugins')
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,2 +1,10 @@
 # Each folder is one library, and its dependencies are the rule for what it may include.
 subdir('wire')
+subdir('script')
+subdir('vrml')
+subdir('geometry')
+subdir('render')
+subdir('assets')
+subdir('world')
+subdir('server')
+subdir('tool')

@@ -237,6 +237,12 @@ cyt_value_lookup (const CytValue *self, const char *name)
   return NULL;
 }
 
+const char *
+cyt_value_lookup_string (const CytValue *self, const char *name)
+{
+  return cyt_value_get_string (cyt_value_lookup (self, name));
+}
+
 static CytValue *pack_list (const char **format, va_list *args);
 
 static CytValue *

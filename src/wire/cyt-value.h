@@ -56,6 +56,7 @@ CytValue *cyt_value_get_item (const CytValue *self, guint index);
 gboolean cyt_value_get_floats (const CytValue *self, double *numbers, guint length);
 /* Returns: (transfer none) (nullable): the value for @name in {{name, value}, ...} */
 CytValue *cyt_value_lookup (const CytValue *self, const char *name);
+const char *cyt_value_lookup_string (const CytValue *self, const char *name);
 
 /* Builds a list, one argument for each letter of @format:
  *   i int   x gint64   f double   o CytObjectId   s string

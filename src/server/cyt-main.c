@@ -1,0 +1,183 @@
+/* cytosol-server: the command line. */
+
+#include "config.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <json-glib/json-glib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "server/cyt-server.h"
+#include "wire/cyt-address.h"
+#include "wire/cyt-class-code.h"
+#include "wire/cyt-program.h"
+
+#define DEFAULT_WORLD "playground"
+#define DEFAULT_LISTEN "127.0.0.1"
+#define MAX_SECRET_LENGTH 128
+
+static GInetSocketAddress *
+resolve_address (const char *listen, GError **error)
+{
+  g_autoptr (GSocketConnectable) named = g_network_address_parse (listen, CYT_DEFAULT_PORT, error);
+  g_autoptr (GResolver) resolver = named != NULL ? g_resolver_get_default () : NULL;
+  g_autolist (GInetAddress) found =
+    named != NULL ? g_resolver_lookup_by_name (
+      resolver, g_network_address_get_hostname (G_NETWORK_ADDRESS (named)), NULL, error)
+                  : NULL;
+
+  return found != NULL ? G_INET_SOCKET_ADDRESS (g_inet_socket_address_new (
+           found->data, g_network_address_get_port (G_NETWORK_ADDRESS (named))))
+                       : NULL;
+}
+
+/* A built-in world's name wins over a folder of that name, which "./name" still reaches. */
+static char *
+find_world (const char *world, GError **error)
+{
+  g_autofree char *built_in = g_build_filename (CYT_WORLDDIR, world, NULL);
+
+  if (strchr (world, '/') == NULL && world[0] != '.' && g_file_test (built_in, G_FILE_TEST_IS_DIR))
+    return g_steal_pointer (&built_in);
+  if (g_file_test (world, G_FILE_TEST_IS_DIR))
+    return g_strdup (world);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+               _ ("“%s” is neither a built-in world (%s) nor a folder"), world, DEFAULT_WORLD);
+  return NULL;
+}
+
+static void
+announce (const CytServer *server)
+{
+  GInetAddress *address = g_inet_socket_address_get_address (server->options.address);
+  g_autofree char *host = g_inet_address_get_is_any (address) ? g_strdup (g_get_host_name ())
+                                                              : g_inet_address_to_string (address);
+  g_autofree char *code =
+    server->certificate != NULL ? cyt_class_code_for_certificate (server->certificate) : NULL;
+  g_autofree char *bare = cyt_address_to_string (&(CytAddress){ code != NULL, host, server->port });
+  g_autofree char *url = g_strconcat (bare, code != NULL ? "?code=" : NULL, code, NULL);
+  g_autofree char *http = cyt_asset_server_get_base (server->assets, host);
+  g_autoptr (JsonObject) line = json_object_new ();
+
+  json_object_set_string_member (line, "url", url);
+  json_object_set_string_member (line, "http", http);
+  if (code != NULL)
+    json_object_set_string_member (line, "code", code);
+
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), line);
+  g_autofree char *text = json_to_string (node, FALSE);
+
+  g_print ("%s\n", text);
+}
+
+static gboolean
+on_stop (gpointer loop)
+{
+  g_main_loop_quit (loop);
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+on_parent_gone (int fd, GIOCondition condition, gpointer loop)
+{
+  g_main_loop_quit (loop);
+  return G_SOURCE_REMOVE;
+}
+
+/* Each player needs a socket, and a few more for assets. */
+static void
+raise_file_limit (void)
+{
+  struct rlimit limit;
+
+  if (getrlimit (RLIMIT_NOFILE, &limit) != 0)
+    return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit (RLIMIT_NOFILE, &limit);
+}
+
+static int
+serve (const CytServerOptions *options)
+{
+  g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
+  g_autoptr (GError) error = NULL;
+
+  /* The data folder holds password hashes and students' work. */
+  umask (077);
+  raise_file_limit ();
+  g_unix_signal_add (SIGTERM, on_stop, loop);
+  g_unix_signal_add (SIGINT, on_stop, loop);
+  if (options->solo_secret != NULL)
+    g_unix_fd_add (STDIN_FILENO, G_IO_HUP | G_IO_IN, on_parent_gone, loop);
+
+  CytServer *server = cyt_server_new (options, loop, &error);
+
+  if (server == NULL)
+    return cyt_program_fail (error);
+
+  announce (server);
+  g_main_loop_run (loop);
+  return cyt_server_free (server) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autofree char *data = NULL;
+  g_autofree char *world = NULL;
+  g_autofree char *listen = NULL;
+  g_autoptr (GError) error = NULL;
+  CytServerOptions options = { 0 };
+  gboolean is_solo = FALSE;
+  char secret[MAX_SECRET_LENGTH] = "";
+  const GOptionEntry entries[] = {
+    { "data", 0, 0, G_OPTION_ARG_FILENAME, &data, N_ ("Keep the class’s records in this folder"),
+      N_ ("DIR") },
+    { "world", 0, 0, G_OPTION_ARG_FILENAME, &world,
+      N_ ("Run a built-in world, or one in a folder (default: playground)"), N_ ("NAME|FOLDER") },
+    { "listen", 0, 0, G_OPTION_ARG_STRING, &listen,
+      N_ ("Listen here; port 0 picks a free one (default: 127.0.0.1:7777)"), N_ ("HOST:PORT") },
+    { "plain", 0, 0, G_OPTION_ARG_NONE, &options.is_plain,
+      N_ ("Use no TLS; for loopback addresses only") },
+    { "open", 0, 0, G_OPTION_ARG_NONE, &options.is_open, N_ ("Let anyone make an account") },
+    { "guests", 0, 0, G_OPTION_ARG_NONE, &options.allows_guests,
+      N_ ("Let anyone join as a guest") },
+    { "solo", 0, 0, G_OPTION_ARG_NONE, &is_solo,
+      N_ ("Read the one password from standard input, and stop when that closes") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  cyt_program_init ("cytosol-server");
+  cyt_program_parse (&argc, &argv, "--data DIR", _ ("Runs a Cytosol world for a class."), entries);
+  if (argc > 1)
+    return cyt_program_misuse (_ ("unexpected argument “%s”"), argv[1]);
+  if (data == NULL)
+    return cyt_program_misuse (_ ("--data is required"));
+
+  g_autoptr (GInetSocketAddress) address = resolve_address (listen ?: DEFAULT_LISTEN, &error);
+
+  if (address == NULL)
+    return cyt_program_misuse ("--listen: %s", error->message);
+  if (options.is_plain
+      && !g_inet_address_get_is_loopback (g_inet_socket_address_get_address (address)))
+    return cyt_program_misuse (
+      _ ("--plain sends passwords unencrypted, so it listens only on a loopback address"));
+  if (is_solo && (fgets (secret, sizeof secret, stdin) == NULL || g_strstrip (secret)[0] == '\0'))
+    return cyt_program_misuse (_ ("--solo needs a password on standard input"));
+
+  g_autofree char *folder = find_world (world ?: DEFAULT_WORLD, &error);
+
+  if (folder == NULL)
+    return cyt_program_fail (error);
+
+  options.data_folder = data;
+  options.world_folder = folder;
+  options.address = address;
+  options.solo_secret = is_solo ? secret : NULL;
+  return serve (&options);
+}

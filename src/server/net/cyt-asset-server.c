@@ -1,0 +1,179 @@
+#include "config.h"
+
+#include "server/net/cyt-asset-server.h"
+
+#include <glib/gstdio.h>
+#include <libsoup/soup.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct _CytAssetServer
+{
+  SoupServer *soup;
+  char *folder; /* with links resolved, and a final slash */
+  const char *scheme;
+  int port;
+  GCancellable *cancellable;
+};
+
+/* Returns: (nullable): the type of a file that is public, given its path within the folder */
+static const char *
+public_type (const char *path)
+{
+  static const char *const types[][2] = {
+    { ".wrl", "model/vrml" },  { ".wrz", "model/vrml" }, { ".wrl.gz", "model/vrml" },
+    { ".vrml", "model/vrml" }, { ".png", "image/png" },  { ".jpg", "image/jpeg" },
+    { ".jpeg", "image/jpeg" }, { ".gif", "image/gif" },  { ".wav", "audio/wav" },
+    { ".mpg", "video/mpeg" },
+  };
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+
+  if (path[0] == '.' || strstr (path, "/.") != NULL)
+    return NULL;
+  if (g_str_has_prefix (path, "scripts/") && g_str_has_suffix (lower, ".js"))
+    return "text/javascript";
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    if (g_str_has_suffix (lower, types[i][0]))
+      return types[i][1];
+  return NULL;
+}
+
+static void
+on_request_finished (SoupServerMessage *message)
+{
+  g_object_set_data (G_OBJECT (message), "finished", message);
+}
+
+static void
+on_file_read (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (SoupServerMessage) message = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) bytes = g_file_load_bytes_finish (G_FILE (source), result, NULL, &error);
+
+  /* The client may have hung up meanwhile. */
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+      || g_object_get_data (G_OBJECT (message), "finished") != NULL)
+    return;
+
+  if (bytes != NULL && g_bytes_get_size (bytes) > 0)
+    soup_message_body_append_bytes (soup_server_message_get_response_body (message), bytes);
+  soup_server_message_set_status (message, bytes != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND,
+                                  NULL);
+  soup_server_message_unpause (message);
+}
+
+static void
+send_file (const CytAssetServer *self,
+           SoupServerMessage *message,
+           const char *path,
+           const GStatBuf *status,
+           const char *type)
+{
+  SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
+  g_autofree char *tag = g_strdup_printf ("\"%lx-%lx-%lx\"", (long) status->st_size,
+                                          (long) status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  soup_message_headers_append (headers, "ETag", tag);
+  /* libsoup takes "no-cache" to mean that nothing may be stored. */
+  soup_message_headers_append (headers, "Cache-Control", "max-age=0, must-revalidate");
+  if (g_strcmp0 (soup_message_headers_get_one (soup_server_message_get_request_headers (message),
+                                               "If-None-Match"),
+                 tag)
+      == 0)
+    {
+      soup_server_message_set_status (message, SOUP_STATUS_NOT_MODIFIED, NULL);
+      return;
+    }
+
+  soup_message_headers_set_content_type (headers, type, NULL);
+  g_signal_connect (message, "finished", G_CALLBACK (on_request_finished), NULL);
+  soup_server_message_pause (message);
+  g_file_load_bytes_async (file, self->cancellable, on_file_read, g_object_ref (message));
+}
+
+static void
+on_request (SoupServer *soup,
+            SoupServerMessage *message,
+            const char *path,
+            GHashTable *query,
+            gpointer user_data)
+{
+  const CytAssetServer *self = user_data;
+  const char *method = soup_server_message_get_method (message);
+  g_autofree char *named = g_build_filename (self->folder, path, NULL);
+  /* Judged by where it really leads, so that neither ".." nor a link gets out of the folder. */
+  g_autofree char *real = realpath (named, NULL);
+  const char *type = real != NULL && g_str_has_prefix (real, self->folder)
+                       ? public_type (real + strlen (self->folder))
+                       : NULL;
+  GStatBuf status;
+
+  if (method != SOUP_METHOD_GET && method != SOUP_METHOD_HEAD)
+    soup_server_message_set_status (message, SOUP_STATUS_METHOD_NOT_ALLOWED, NULL);
+  else if (type == NULL || g_stat (real, &status) != 0 || !S_ISREG (status.st_mode))
+    soup_server_message_set_status (message, SOUP_STATUS_NOT_FOUND, NULL);
+  else
+    send_file (self, message, real, &status, type);
+}
+
+static gboolean
+listen_on (CytAssetServer *self,
+           GInetAddress *address,
+           guint16 port,
+           SoupServerListenOptions options,
+           GError **error)
+{
+  g_autoptr (GSocketAddress) wanted = g_inet_socket_address_new (address, port);
+
+  if (!soup_server_listen (self->soup, wanted, options, error))
+    return FALSE;
+
+  g_autoslist (GUri) uris = soup_server_get_uris (self->soup);
+
+  self->port = g_uri_get_port (uris->data);
+  return TRUE;
+}
+
+CytAssetServer *
+cyt_asset_server_new (const char *folder,
+                      GInetAddress *address,
+                      guint16 port,
+                      GTlsCertificate *certificate,
+                      GError **error)
+{
+  CytAssetServer *self = g_new (CytAssetServer, 1);
+  g_autofree char *real = realpath (folder, NULL);
+  SoupServerListenOptions options = certificate != NULL ? SOUP_SERVER_LISTEN_HTTPS : 0;
+
+  *self = (CytAssetServer){ soup_server_new ("server-header", "Cytosol", "tls-certificate",
+                                             certificate, NULL),
+                            g_strconcat (real ?: folder, "/", NULL),
+                            certificate != NULL ? "https" : "http", 0, g_cancellable_new () };
+  soup_server_add_handler (self->soup, NULL, on_request, self, NULL);
+  if ((port != 0 && listen_on (self, address, port, options, NULL))
+      || listen_on (self, address, 0, options, error))
+    return self;
+
+  cyt_asset_server_free (self);
+  return NULL;
+}
+
+void
+cyt_asset_server_free (CytAssetServer *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  soup_server_disconnect (self->soup);
+  g_object_unref (self->soup);
+  g_object_unref (self->cancellable);
+  g_free (self->folder);
+  g_free (self);
+}
+
+char *
+cyt_asset_server_get_base (const CytAssetServer *self, const char *host)
+{
+  return g_uri_join (G_URI_FLAGS_NONE, self->scheme, NULL, host, self->port, "/", NULL, NULL);
+}

@@ -1,0 +1,229 @@
+#include "config.h"
+
+#include "server/objects/cyt-actions.h"
+
+#include <glib/gi18n.h>
+
+#include "server/objects/cyt-interest.h"
+#include "server/objects/cyt-types.h"
+
+typedef struct
+{
+  const char *name;
+  const char *strings[3]; /* the fields that it must have as strings */
+  gboolean (*check) (const CytValue *action, const CytCall *call, GError **error);
+  gboolean (*run) (const CytValue *action, const CytCall *call, GError **error);
+} Action;
+
+/* Returns: (nullable): the object that @field names, or the verb's own if it is absent */
+static CytObject *
+get_object (const CytValue *action, const char *field, const CytCall *call, GError **error)
+{
+  const char *key = cyt_value_lookup_string (action, field);
+  CytObject *object = key != NULL ? g_hash_table_lookup (call->realm->by_key, key) : call->object;
+
+  if (object == NULL)
+    cyt_refuse (error, _ ("there is no object “%s”"), key);
+  return object != NULL && call->player != NULL
+           ? cyt_realm_personalize (call->realm, object, call->player)
+           : object;
+}
+
+/* Returns: the field's text, with the player's name for "$player" */
+static char *
+get_text (const CytValue *action, const char *field, const CytCall *call)
+{
+  GString *text = g_string_new (cyt_value_lookup_string (action, field));
+
+  g_string_replace (text, "$player", cyt_object_get_name (call->player->body), 0);
+  return g_string_free (text, FALSE);
+}
+
+CytValue *
+cyt_pose_from_fields (const CytValue *fields, GError **error)
+{
+  CytValue *position = cyt_value_lookup (fields, "position"),
+           *orientation = cyt_value_lookup (fields, "orientation");
+
+  if (cyt_type_admits ("SFVec3f", position)
+      && (orientation == NULL || cyt_type_admits ("SFRotation", orientation)))
+    return orientation != NULL ? cyt_value_pack ("vv", position, orientation)
+                               : cyt_value_pack ("v{ffff}", position, 0.0, 0.0, 1.0, 0.0);
+
+  cyt_refuse (error,
+              _ ("it needs a “position” of three numbers, and any “orientation” must have four"));
+  return NULL;
+}
+
+static gboolean
+check_pass (const CytValue *action, const CytCall *call, GError **error)
+{
+  const CytObject *definer;
+
+  return cyt_object_find_verb (call->object->parent, call->verb, &definer) != NULL
+         || cyt_refuse (error, _ ("its parent has no verb “%s” to pass to"), call->verb);
+}
+
+static gboolean
+run_pass (const CytValue *action, const CytCall *call, GError **error)
+{
+  g_autoptr (CytValue) result = cyt_realm_call (*call, call->definer->parent, error);
+
+  return result != NULL;
+}
+
+static gboolean
+check_set (const CytValue *action, const CytCall *call, GError **error)
+{
+  const CytObject *object = get_object (action, "object", call, error);
+
+  if (cyt_value_lookup (action, "value") == NULL && object != NULL)
+    return cyt_refuse (error, _ ("it needs a “value”"));
+  return object != NULL
+         && cyt_object_check_value (object, cyt_value_lookup_string (action, "property"),
+                                    cyt_value_lookup (action, "value"), error);
+}
+
+static gboolean
+run_set (const CytValue *action, const CytCall *call, GError **error)
+{
+  return cyt_realm_set (call->realm, get_object (action, "object", call, NULL),
+                        cyt_value_lookup_string (action, "property"),
+                        cyt_value_lookup (action, "value"), call->player, error);
+}
+
+static gboolean
+run_say (const CytValue *action, const CytCall *call, GError **error)
+{
+  g_autofree char *text = get_text (action, "text", call);
+
+  cyt_interest_tell_room (
+    call->object, g_str_equal (cyt_value_lookup_string (action, "do"), "say") ? "Say" : "Emote",
+    text);
+  return TRUE;
+}
+
+static gboolean
+run_text (const CytValue *action, const CytCall *call, GError **error)
+{
+  g_autofree char *text = get_text (action, "text", call);
+
+  cyt_player_tell (call->player, "Text", "sss", call->object->key,
+                   cyt_value_lookup_string (action, "title"), text);
+  return TRUE;
+}
+
+static gboolean
+check_commands (const CytValue *action, const CytCall *call, GError **error)
+{
+  const CytValue *choices = cyt_value_lookup (action, "choices");
+  const CytObject *definer;
+
+  for (guint i = 0; i < MAX (cyt_value_get_length (choices), 1); i++)
+    {
+      const CytValue *choice = cyt_value_get_item (choices, i);
+
+      if (cyt_value_lookup_string (choice, "label") == NULL
+          || cyt_value_lookup_string (choice, "verb") == NULL)
+        return cyt_refuse (error, _ ("it needs “choices”, each with a “label” and a “verb”"));
+      if (cyt_object_find_verb (call->object, cyt_value_lookup_string (choice, "verb"), &definer)
+          == NULL)
+        return cyt_refuse (error, _ ("the object has no verb “%s”"),
+                           cyt_value_lookup_string (choice, "verb"));
+    }
+  return TRUE;
+}
+
+static gboolean
+run_commands (const CytValue *action, const CytCall *call, GError **error)
+{
+  const CytValue *choices = cyt_value_lookup (action, "choices");
+  GPtrArray *commands = g_ptr_array_new ();
+
+  for (guint i = 0; i < cyt_value_get_length (choices); i++)
+    g_ptr_array_add (
+      commands,
+      cyt_value_pack ("ss{}", cyt_value_lookup_string (cyt_value_get_item (choices, i), "label"),
+                      cyt_value_lookup_string (cyt_value_get_item (choices, i), "verb")));
+
+  cyt_player_tell (call->player, "Commands", "ssoV", call->object->key,
+                   cyt_value_lookup_string (action, "title"), call->object->id,
+                   cyt_value_new_list_take (commands));
+  return TRUE;
+}
+
+static gboolean
+run_entry (const CytValue *action, const CytCall *call, GError **error)
+{
+  g_autofree char *text = get_text (action, "text", call);
+  g_autoptr (CytValue) id =
+    cyt_player_add_entry (call->player, cyt_value_lookup_string (action, "title"), text, error);
+
+  return id != NULL;
+}
+
+static gboolean
+check_go (const CytValue *action, const CytCall *call, GError **error)
+{
+  g_autoptr (CytValue) pose = get_object (action, "location", call, error) != NULL
+                                ? cyt_pose_from_fields (action, error)
+                                : NULL;
+
+  return pose != NULL;
+}
+
+static gboolean
+run_go (const CytValue *action, const CytCall *call, GError **error)
+{
+  g_autoptr (CytValue) pose = cyt_pose_from_fields (action, NULL);
+
+  cyt_player_go (call->player, get_object (action, "location", call, NULL), pose);
+  return TRUE;
+}
+
+static const Action *
+find_action (const CytValue *action)
+{
+  static const Action actions[] = {
+    { "pass", { NULL }, check_pass, run_pass },
+    { "set", { "property" }, check_set, run_set },
+    { "say", { "text" }, NULL, run_say },
+    { "emote", { "text" }, NULL, run_say },
+    { "text", { "title", "text" }, NULL, run_text },
+    { "commands", { "title" }, check_commands, run_commands },
+    { "entry", { "title", "text" }, NULL, run_entry },
+    { "go", { "location" }, check_go, run_go },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    if (g_strcmp0 (cyt_value_lookup_string (action, "do"), actions[i].name) == 0)
+      return &actions[i];
+  return NULL;
+}
+
+gboolean
+cyt_action_check (
+  const CytValue *action, CytRealm *realm, CytObject *object, const char *verb, GError **error)
+{
+  const Action *kind = find_action (action);
+
+  if (kind == NULL)
+    return cyt_refuse (error,
+                       _ ("“do” must be pass, set, say, emote, text, commands, entry or go"));
+
+  for (const char *const *field = kind->strings; *field != NULL; field++)
+    if (cyt_value_lookup_string (action, *field) == NULL)
+      return cyt_refuse (error, _ ("it needs the string “%s”"), *field);
+  return kind->check == NULL
+         || kind->check (action, &(CytCall){ realm, object, object, .verb = verb }, error);
+}
+
+CytValue *
+cyt_actions_run (const CytValue *actions, const CytCall *call, GError **error)
+{
+  for (guint i = 0; i < cyt_value_get_length (actions); i++)
+    if (!find_action (cyt_value_get_item (actions, i))
+           ->run (cyt_value_get_item (actions, i), call, error))
+      return NULL;
+  return cyt_value_new_int (0);
+}

@@ -1,0 +1,12 @@
+/* Reads a world's world.json, whose format is in docs/worlds.md. */
+
+#pragma once
+
+#include "server/objects/cyt-realm.h"
+
+G_BEGIN_DECLS
+
+/* An error names the file, the place in it and the cause. */
+gboolean cyt_world_file_read (CytRealm *realm, const char *folder, GError **error);
+
+G_END_DECLS

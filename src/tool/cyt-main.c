@@ -1,0 +1,45 @@
+/* cytosol-tool: picks the subcommand. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "tool/cyt-tool.h"
+
+static const struct
+{
+  const char *name;
+  int (*run) (int argc, char **argv);
+  const char *summary;
+} commands[] = {
+  { "info", cyt_tool_info, N_ ("Count a file’s triangles, measure it and list its problems") },
+  { "snapshot", cyt_tool_snapshot, N_ ("Draw a file to a PNG") },
+  { "bench", cyt_tool_bench, N_ ("Time loading and drawing a file") },
+  { "play", cyt_tool_play, N_ ("Join a server as text") },
+  { "status", cyt_tool_status, N_ ("Ask whether a server is up") },
+};
+
+int
+main (int argc, char **argv)
+{
+  cyt_program_init ("cytosol-tool");
+
+  for (guint i = 0; argc > 1 && i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (argv[1], commands[i].name))
+      {
+        g_autofree char *name = g_strconcat ("cytosol-tool ", commands[i].name, NULL);
+
+        g_set_prgname (name);
+        return commands[i].run (argc - 1, argv + 1);
+      }
+
+  g_autoptr (GString) summary = g_string_new (_ ("Commands, each with its own --help:"));
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    g_string_append_printf (summary, "\n  %-10s%s", commands[i].name, _ (commands[i].summary));
+
+  if (argc > 1 && argv[1][0] != '-')
+    return cyt_program_misuse (_ ("there is no command “%s”"), argv[1]);
+  cyt_program_parse (&argc, &argv, _ ("COMMAND"), summary->str, NULL);
+  return cyt_program_misuse (_ ("give a command"));
+}

@@ -1,0 +1,338 @@
+/* The text client's commands. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "tool/cyt-play.h"
+#include "wire/cyt-value-text.h"
+
+#define MAX_STEPS 1000
+
+typedef struct
+{
+  const char *name;
+  const char *arguments;
+  const char *help;
+  /* Returns FALSE with no error if the arguments are wrong. */
+  gboolean (*run) (CytPlay *self, const char *arguments, GError **error);
+} Command;
+
+static gboolean
+refuse (GError **error, const char *message)
+{
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, message);
+  return FALSE;
+}
+
+/* Reads "#12" or "12", and moves @text on to the next word. */
+static CytStub *
+read_object (CytPlay *self, const char **text, GError **error)
+{
+  const char *digits = *text + (**text == '#');
+  char *end;
+  CytStub *stub =
+    cyt_graph_lookup (cyt_session_get_graph (self->session), g_ascii_strtoll (digits, &end, 10));
+
+  if (end == digits)
+    return NULL;
+  if (stub == NULL)
+    refuse (error, _ ("there is no such object here; “look” lists them"));
+  *text = end + strspn (end, " ");
+  return stub;
+}
+
+static gboolean
+run_look (CytPlay *self, const char *arguments, GError **error)
+{
+  GListModel *nearby = cyt_session_get_panel (self->session, CYT_PANEL_NEARBY);
+
+  for (guint i = 0; i < g_list_model_get_n_items (nearby); i++)
+    {
+      g_autoptr (CytNearbyItem) item = g_list_model_get_item (nearby, i);
+      gboolean can_click = strchr (item->controls, CYT_CONTROL_BUTTON) != NULL;
+      gboolean can_turn =
+        item->controls[strspn (item->controls, (char[]){ CYT_CONTROL_BUTTON, '\0' })] != '\0';
+
+      cyt_play_print ("%s#%" G_GINT64_FORMAT " %s%s%s%s%s",
+                      item->kind == CYT_NEARBY_PLACE ? _ ("You are in ") : "  ", item->object,
+                      item->name, can_click ? " [click]" : "", can_turn ? " [turn]" : "",
+                      item->description[0] != '\0' ? ": " : "", item->description);
+    }
+  return TRUE;
+}
+
+static gboolean
+run_scene (CytPlay *self, const char *arguments, GError **error)
+{
+  CytGraph *graph = cyt_session_get_graph (self->session);
+  const GPtrArray *shown = cyt_graph_get_shown (graph);
+  g_autoptr (JsonObject) scene = json_object_new ();
+  JsonArray *objects = json_array_new ();
+
+  for (guint i = 0; i < shown->len; i++)
+    {
+      const CytStub *stub = shown->pdata[i];
+      const CytValue *location = cyt_stub_get_value (stub, "location");
+      JsonObject *object = json_object_new ();
+
+      json_object_set_int_member (object, "id", stub->id);
+      json_object_set_string_member (
+        object, "class", cyt_value_get_string (cyt_stub_get_value (stub, "Class")) ?: "");
+      json_object_set_string_member (
+        object, "name", cyt_value_get_string (cyt_stub_get_value (stub, "name")) ?: "");
+      json_object_set_int_member (
+        object, "location", location != NULL ? cyt_value_get_object (location) : stub->hangs_from);
+      json_array_add_object_element (objects, object);
+    }
+
+  json_object_set_int_member (scene, "self", cyt_graph_get_player (graph));
+  json_object_set_array_member (scene, "objects", objects);
+  cyt_tool_print_json (scene);
+  return TRUE;
+}
+
+static gboolean
+run_get (CytPlay *self, const char *arguments, GError **error)
+{
+  const CytStub *stub = read_object (self, &arguments, error);
+
+  if (stub == NULL || arguments[0] == '\0')
+    return FALSE;
+  if (cyt_stub_get_value (stub, arguments) == NULL)
+    return refuse (error, _ ("it has no such property"));
+
+  g_autofree char *text = cyt_value_to_text (cyt_stub_get_value (stub, arguments));
+
+  cyt_play_print ("#%" G_GINT64_FORMAT ".%s = %s", stub->id, arguments, text);
+  return TRUE;
+}
+
+static gboolean
+run_say (CytPlay *self, const char *arguments, GError **error)
+{
+  return arguments[0] != '\0' && cyt_session_say (self->session, arguments, error);
+}
+
+static gboolean
+run_emote (CytPlay *self, const char *arguments, GError **error)
+{
+  return arguments[0] != '\0'
+         && cyt_link_send (cyt_session_get_link (self->session), error, "emote", "s", arguments);
+}
+
+/* @steps is 0 for a click. */
+static gboolean
+operate (CytPlay *self, const CytStub *stub, int steps, GError **error)
+{
+  g_autoptr (GPtrArray) controls = cyt_socket_list_controls (stub->socket);
+
+  for (guint i = 0; i < controls->len; i++)
+    if ((((CytNode *) controls->pdata[i])->type->kind == CYT_NODE_TouchSensor) == (steps == 0))
+      return cyt_session_operate (self->session, stub->id, i, steps);
+  return refuse (error, steps == 0 ? _ ("it has nothing to click") : _ ("it has nothing to turn"));
+}
+
+static gboolean
+run_click (CytPlay *self, const char *arguments, GError **error)
+{
+  const CytStub *stub = read_object (self, &arguments, error);
+
+  return stub != NULL && operate (self, stub, 0, error);
+}
+
+static gboolean
+run_turn (CytPlay *self, const char *arguments, GError **error)
+{
+  const CytStub *stub = read_object (self, &arguments, error);
+  gint64 steps;
+
+  return stub != NULL
+         && g_ascii_string_to_signed (arguments, 10, -MAX_STEPS, MAX_STEPS, &steps, NULL)
+         && steps != 0 && operate (self, stub, steps, error);
+}
+
+static gboolean
+run_move (CytPlay *self, const char *arguments, GError **error)
+{
+  CytSpace *space = cyt_session_get_space (self->session);
+  CytNavigator *navigator = cyt_space_get_navigator (space);
+  float numbers[4];
+  guint count = 0;
+
+  for (char *end; arguments[0] != '\0' && count < G_N_ELEMENTS (numbers); arguments = end)
+    {
+      numbers[count] = g_ascii_strtod (arguments, &end);
+      if (end == arguments || !isfinite (numbers[count++]))
+        return FALSE;
+    }
+  if (count < 3 || arguments[0] != '\0')
+    return FALSE;
+
+  cyt_navigator_place (navigator, CYT_VEC3 (numbers[0], numbers[1], numbers[2]),
+                       count > 3 ? cyt_quat_about (CYT_VEC3_UP, numbers[3] * CYT_PI / 180)
+                                 : navigator->orientation);
+  navigator->has_moved = TRUE;
+  cyt_space_advance (space);
+  return TRUE;
+}
+
+static gboolean
+run_choose (CytPlay *self, const char *arguments, GError **error)
+{
+  GListModel *windows = cyt_session_get_panel (self->session, CYT_PANEL_WINDOWS);
+  guint64 number;
+
+  for (guint i = g_list_model_get_n_items (windows); i-- > 0;)
+    {
+      g_autoptr (CytCard) window = g_list_model_get_item (windows, i);
+
+      if (cyt_value_get_length (window->commands) == 0)
+        continue;
+      if (!g_ascii_string_to_unsigned (arguments, 10, 1, cyt_value_get_length (window->commands),
+                                       &number, error))
+        return FALSE;
+      cyt_session_choose (self->session, window, number - 1);
+      return TRUE;
+    }
+  return refuse (error, _ ("no window offers a choice"));
+}
+
+static gboolean
+run_note (CytPlay *self, const char *arguments, GError **error)
+{
+  g_autoptr (CytValue) text = cyt_value_pack ("s", arguments);
+
+  cyt_session_act (self->session, cyt_graph_get_player (cyt_session_get_graph (self->session)),
+                   "note", text);
+  return TRUE;
+}
+
+static gboolean
+print_cards (CytPlay *self, CytPanel panel)
+{
+  GListModel *cards = cyt_session_get_panel (self->session, panel);
+
+  for (guint i = 0; i < g_list_model_get_n_items (cards); i++)
+    {
+      g_autoptr (CytCard) card = g_list_model_get_item (cards, i);
+
+      cyt_play_print_card (panel, card);
+    }
+  return TRUE;
+}
+
+static gboolean
+run_goals (CytPlay *self, const char *arguments, GError **error)
+{
+  return print_cards (self, CYT_PANEL_GOALS);
+}
+
+static gboolean
+run_book (CytPlay *self, const char *arguments, GError **error)
+{
+  return print_cards (self, CYT_PANEL_LAB_BOOK);
+}
+
+static gboolean
+run_snapshot (CytPlay *self, const char *arguments, GError **error)
+{
+  CytSpace *space = cyt_session_get_space (self->session);
+
+  if (arguments[0] == '\0')
+    return FALSE;
+  if (self->offscreen == NULL)
+    self->offscreen = cyt_offscreen_new (CYT_TOOL_WIDTH, CYT_TOOL_HEIGHT, error);
+  if (self->offscreen == NULL)
+    return FALSE;
+
+  cyt_space_advance (space);
+  cyt_offscreen_draw (self->offscreen, cyt_space_get_stage (space), cyt_space_get_camera (space));
+  if (!cyt_tool_save_png (self->offscreen, arguments, error))
+    return FALSE;
+  cyt_play_print (_ ("Saved %s"), arguments);
+  return TRUE;
+}
+
+static gboolean
+run_wait (CytPlay *self, const char *arguments, GError **error)
+{
+  double seconds;
+
+  if (!cyt_tool_parse_seconds (arguments, &seconds))
+    return FALSE;
+  cyt_play_wait (self, seconds);
+  return TRUE;
+}
+
+static gboolean
+run_quit (CytPlay *self, const char *arguments, GError **error)
+{
+  return self->wants_to_quit = TRUE;
+}
+
+static gboolean run_help (CytPlay *self, const char *arguments, GError **error);
+
+static const Command commands[] = {
+  { "look", "", N_ ("List what is here"), run_look },
+  { "say", N_ ("TEXT"), N_ ("Speak to the room"), run_say },
+  { "emote", N_ ("TEXT"), N_ ("Act, as in “emote waves”"), run_emote },
+  { "click", N_ ("#ID"), N_ ("Press an object"), run_click },
+  { "turn", N_ ("#ID STEPS"), N_ ("Turn a dial or push a slider, either way"), run_turn },
+  { "choose", N_ ("NUMBER"), N_ ("Pick from the latest window of choices"), run_choose },
+  { "move", N_ ("X Y Z [DEGREES]"), N_ ("Go there, and face that far to the left"), run_move },
+  { "note", N_ ("TEXT"), N_ ("Write in your lab book"), run_note },
+  { "book", "", N_ ("Read your lab book"), run_book },
+  { "goals", "", N_ ("List your goals"), run_goals },
+  { "get", N_ ("#ID PROPERTY"), N_ ("Show a property’s value"), run_get },
+  { "scene", "", N_ ("Print the scene as a line of JSON"), run_scene },
+  { "snapshot", N_ ("OUT.png"), N_ ("Save what you see"), run_snapshot },
+  { "wait", N_ ("SECONDS"), N_ ("Let time pass"), run_wait },
+  { "help", "", N_ ("Show this list"), run_help },
+  { "quit", "", N_ ("Leave"), run_quit },
+};
+
+static const char *
+get_usage (const Command *command)
+{
+  return command->arguments[0] != '\0' ? _ (command->arguments) : "";
+}
+
+static gboolean
+run_help (CytPlay *self, const char *arguments, GError **error)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    cyt_play_print ("  %-9s%-17s%s", commands[i].name, get_usage (&commands[i]),
+                    _ (commands[i].help));
+  return TRUE;
+}
+
+gboolean
+cyt_play_run_command (CytPlay *self, const char *line, GError **error)
+{
+  g_autofree char *name = g_strstrip (g_utf8_make_valid (line, -1));
+  char *arguments = name + strcspn (name, " ");
+
+  if (name[0] == '\0')
+    return TRUE;
+  if (arguments[0] != '\0')
+    *arguments++ = '\0';
+
+  for (const Command *command = commands; command < commands + G_N_ELEMENTS (commands); command++)
+    {
+      if (!g_str_equal (name, command->name))
+        continue;
+
+      /* So that a script's commands each find the world as the one before left it. */
+      if (command->run != run_wait)
+        cyt_play_settle (self);
+      if (self->ending != NULL || command->run (self, g_strchug (arguments), error))
+        return TRUE;
+      if (*error == NULL)
+        g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("usage: %s %s"),
+                     command->name, get_usage (command));
+      return FALSE;
+    }
+  return refuse (error, _ ("there is no such command; “help” lists them"));
+}

@@ -1,0 +1,270 @@
+/* cytosol-tool play: joins, prints what the panels gain, and reads commands. */
+
+#include "config.h"
+
+#include "tool/cyt-play.h"
+
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A stalled download or an unanswered request must not hold up every command. */
+#define SETTLE_SECONDS 5
+
+static gboolean
+on_time_up (gpointer is_up)
+{
+  *(gboolean *) is_up = TRUE;
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+run_until (CytPlay *self, double seconds, gboolean (*is_done) (CytSession *session))
+{
+  gboolean is_up = FALSE;
+  guint timeout = g_timeout_add (MIN (seconds * 1000, G_MAXINT), on_time_up, &is_up);
+
+  while (!is_up && self->ending == NULL && (is_done == NULL || !is_done (self->session)))
+    g_main_context_iteration (NULL, TRUE);
+  g_source_remove (timeout);
+}
+
+void
+cyt_play_wait (CytPlay *self, double seconds)
+{
+  run_until (self, seconds, NULL);
+}
+
+void
+cyt_play_settle (CytPlay *self)
+{
+  cyt_session_flush (self->session);
+  run_until (self, SETTLE_SECONDS, cyt_session_is_settled);
+  cyt_space_advance (cyt_session_get_space (self->session));
+}
+
+/* Output */
+
+void
+cyt_play_print (const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_autofree char *line = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  g_autofree char *safe = cyt_text_for_terminal (line);
+
+  g_print ("%s\n", safe);
+}
+
+static void
+print_indented (const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+
+  for (char **line = lines; *line != NULL; line++)
+    cyt_play_print ("    %s", *line);
+}
+
+void
+cyt_play_print_card (CytPanel panel, const CytCard *card)
+{
+  if (panel == CYT_PANEL_GOALS)
+    {
+      cyt_play_print (card->is_done ? _ ("Goal done: %s (%g of %g)") : _ ("Goal: %s (%g of %g)"),
+                      card->text, card->points, card->out_of);
+      return;
+    }
+
+  cyt_play_print (panel == CYT_PANEL_WINDOWS ? _ ("Window: %s") : _ ("Lab book: %s"), card->title);
+  print_indented (card->text);
+  for (guint i = 0; i < cyt_value_get_length (card->commands); i++)
+    cyt_play_print (
+      "    %u. %s", i + 1,
+      cyt_value_get_string (cyt_value_get_item (cyt_value_get_item (card->commands, i), 0)));
+}
+
+/* No line from the server starts at the margin by itself, so none can pass for our own JSON. */
+static void
+print_chat (const CytChatLine *line)
+{
+  if (line->kind == CYT_CHAT_SAY)
+    cyt_play_print (_ ("<%s> %s"), line->speaker, line->text);
+  else if (line->kind == CYT_CHAT_EMOTE)
+    cyt_play_print ("* %s %s", line->speaker, line->text);
+  else
+    cyt_play_print ("| %s", line->text);
+}
+
+static void
+on_items_changed (GListModel *list, guint position, guint removed, guint added, gpointer panel)
+{
+  for (guint i = position; i < position + added; i++)
+    {
+      g_autoptr (GObject) item = g_list_model_get_item (list, i);
+
+      if (CYT_IS_CARD (item))
+        cyt_play_print_card (GPOINTER_TO_INT (panel), CYT_CARD (item));
+      else
+        print_chat (CYT_CHAT_LINE (item));
+    }
+}
+
+static void
+on_problems_changed (GListModel *problems, guint position)
+{
+  g_autoptr (CytProblem) problem = g_list_model_get_item (problems, position);
+
+  if (problem->is_serious)
+    cyt_play_print ("! %s", problem->sentence);
+}
+
+/* Joining */
+
+static void
+on_ended (CytPlay *self, const GError *error)
+{
+  self->ending = g_error_copy (error);
+}
+
+static void
+on_joined (CytPlay *self)
+{
+  self->has_joined = TRUE;
+}
+
+static void
+on_confirm_code (CytLink *link, const char *code, gboolean has_changed)
+{
+  char answer[16] = "";
+
+  if (has_changed)
+    g_printerr (_ ("This server’s class code has changed since you last joined it.\n"));
+  if (isatty (STDIN_FILENO))
+    {
+      g_printerr (_ ("Is %s the class code that you were given? [y/N] "), code);
+      if (fgets (answer, sizeof answer, stdin) == NULL)
+        answer[0] = '\0';
+    }
+  else
+    g_printerr (_ ("Add ?code= and your class code to the address.\n"));
+
+  cyt_link_confirm_code (link, rpmatch (answer) == 1);
+}
+
+static void
+join (CytPlay *self, const CytAddress *address, const CytLogin *login)
+{
+  self->session = cyt_session_new (address, login);
+
+  CytSpace *space = cyt_session_get_space (self->session);
+
+  g_signal_connect_swapped (self->session, "joined", G_CALLBACK (on_joined), self);
+  g_signal_connect_swapped (cyt_session_get_link (self->session), "ended", G_CALLBACK (on_ended),
+                            self);
+  g_signal_connect (cyt_session_get_link (self->session), "confirm-code",
+                    G_CALLBACK (on_confirm_code), NULL);
+  for (CytPanel panel = 0; panel <= CYT_PANEL_CHAT; panel++)
+    g_signal_connect (cyt_session_get_panel (self->session, panel), "items-changed",
+                      G_CALLBACK (on_items_changed), GINT_TO_POINTER (panel));
+  g_signal_connect (cyt_space_get_problems (space), "items-changed",
+                    G_CALLBACK (on_problems_changed), NULL);
+  cyt_tool_log_problems (space);
+
+  while (!self->has_joined && self->ending == NULL)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+/* Input */
+
+static void
+keep_result (GObject *source, GAsyncResult *result, gpointer slot)
+{
+  *(GAsyncResult **) slot = g_object_ref (result);
+}
+
+/* The world goes on meanwhile. Returns: (nullable): NULL at the end of input or of the session */
+static char *
+read_line (CytPlay *self, GDataInputStream *input)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GAsyncResult) result = NULL;
+
+  g_data_input_stream_read_line_async (input, G_PRIORITY_DEFAULT, cancellable, keep_result,
+                                       &result);
+  while (result == NULL)
+    {
+      if (self->ending != NULL)
+        g_cancellable_cancel (cancellable);
+      g_main_context_iteration (NULL, TRUE);
+    }
+  return g_data_input_stream_read_line_finish (input, result, NULL, NULL);
+}
+
+static void
+run_commands (CytPlay *self)
+{
+  g_autoptr (GInputStream) standard_input = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+  g_autoptr (GDataInputStream) input = g_data_input_stream_new (standard_input);
+
+  while (!self->wants_to_quit && self->ending == NULL)
+    {
+      g_autofree char *line = read_line (self, input);
+      g_autoptr (GError) error = NULL;
+
+      if (!cyt_play_run_command (self, line ?: "quit", &error))
+        cyt_program_fail (error);
+    }
+}
+
+int
+cyt_tool_play (int argc, char **argv)
+{
+  CytLogin login = { 0 };
+  const GOptionEntry entries[] = { { "create", 0, 0, G_OPTION_ARG_NONE, &login.is_new,
+                                     N_ ("Make the account, if the server allows that") },
+                                   G_OPTION_ENTRY_NULL };
+
+  cyt_program_parse (
+    &argc, &argv, _ ("URL"),
+    _ (
+      "Joins a server as text. Type “help” for the commands.\nThe password comes from CYTOSOL_PASSWORD, or is asked for."),
+    entries);
+  if (argc != 2)
+    return cyt_program_misuse (_ ("give one server address, such as cytosol://name@host"));
+
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CytAddress) address = cyt_address_parse (argv[1], &error);
+  CytPlay play = { 0 };
+
+  if (address == NULL)
+    return cyt_program_misuse ("%s", error->message);
+
+  if (address->user != NULL && g_ascii_strcasecmp (address->user, "guest") != 0)
+    {
+      if (!address->tls && !cyt_host_is_loopback (address->host))
+        g_printerr (_ ("moo:// is not encrypted: anyone on the network can read your password.\n"));
+
+      login.name = address->user;
+      login.password = g_getenv ("CYTOSOL_PASSWORD")
+                         ?: isatty (STDIN_FILENO) ? getpass (_ ("Password: "))
+                                                  : NULL;
+      if (login.password == NULL)
+        return cyt_program_misuse (_ ("set CYTOSOL_PASSWORD, or join as “guest”"));
+    }
+
+  join (&play, address, &login);
+  run_commands (&play);
+
+  g_clear_pointer (&play.offscreen, cyt_offscreen_free);
+  g_object_unref (play.session);
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+
+  error = play.ending;
+  return error == NULL ? EXIT_SUCCESS : cyt_program_fail (error);
+}

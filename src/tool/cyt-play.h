@@ -1,0 +1,30 @@
+/* The text client: what its connection and its commands share. */
+
+#pragma once
+
+#include "tool/cyt-tool.h"
+#include "world/session/cyt-session.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  CytSession *session;
+  GError *ending; /* why the session has ended */
+  gboolean has_joined;
+  gboolean wants_to_quit;
+  CytOffscreen *offscreen;
+} CytPlay;
+
+/* Runs the main loop for @seconds, or until the session ends. */
+void cyt_play_wait (CytPlay *self, double seconds);
+/* Waits, within reason, until the server has answered all that was asked of it. */
+void cyt_play_settle (CytPlay *self);
+
+/* Prints one line in which no text from the server can act on the terminal. */
+void cyt_play_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void cyt_play_print_card (CytPanel panel, const CytCard *card);
+
+gboolean cyt_play_run_command (CytPlay *self, const char *line, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,13 @@
+tool = executable('cytosol-tool',
+  'cyt-bench.c',
+  'cyt-info.c',
+  'cyt-main.c',
+  'cyt-play.c',
+  'cyt-play-commands.c',
+  'cyt-snapshot.c',
+  'cyt-status.c',
+  'cyt-tool.c',
+  dependencies: [world_dep, gio_unix_dep, json_dep, pixbuf_dep],
+  install: true,
+  install_rpath: libdir,
+)
