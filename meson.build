@@ -62,8 +62,10 @@ gnutls_dep = dependency('gnutls')
 json_dep = dependency('json-glib-1.0')
 soup_dep = dependency('libsoup-3.0')
 
+subdir('data')
 subdir('src')
 subdir('plugins')
+subdir('po')
 if get_option('tests')
   subdir('tests')
 endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "render/cyt-gpu-cache.h"
+#include "render/cyt-multisample.h"
 #include "render/cyt-programs.h"
 #include "render/cyt-sky.h"
 
@@ -24,7 +25,8 @@ struct _CytRenderer
   CytGpuCache *cache;
   CytDrawList list;
   CytSky sky;
-  gboolean exact;
+  CytMultisample multisample;
+  gboolean exact, smooth, is_software;
 };
 
 /* One run of draws under one projection, and what GL has last been told. */
@@ -61,6 +63,9 @@ cyt_renderer_new (GError **error)
 
   self->programs = cyt_programs_new ();
   self->cache = cyt_gpu_cache_new ();
+  self->is_software =
+    g_regex_match_simple ("llvmpipe|softpipe|swrast|software",
+                          (const char *) glGetString (GL_RENDERER), G_REGEX_CASELESS, 0);
   cyt_draw_list_init (&self->list);
   return self;
 }
@@ -72,6 +77,7 @@ cyt_renderer_free (CytRenderer *self)
   cyt_gpu_cache_free (self->cache);
   cyt_draw_list_clear (&self->list);
   cyt_sky_clear (&self->sky);
+  cyt_multisample_clear (&self->multisample);
   g_free (self);
 }
 
@@ -79,6 +85,18 @@ void
 cyt_renderer_set_exact (CytRenderer *self, gboolean exact)
 {
   self->exact = exact;
+}
+
+void
+cyt_renderer_set_smooth (CytRenderer *self, gboolean smooth)
+{
+  self->smooth = smooth;
+}
+
+gboolean
+cyt_renderer_is_software (const CytRenderer *self)
+{
+  return self->is_software;
 }
 
 static gboolean
@@ -286,6 +304,8 @@ cyt_renderer_draw (
     (Vec4){ { 1 / extent.x, 1 / extent.y, (list->far + list->near) / (list->near - list->far) },
             2 * list->far / (list->near - list->far) * list->near };
 
+  if (self->smooth)
+    cyt_multisample_begin (&self->multisample, width, height);
   begin_frame (&stage->environment, width, height);
   draw_shapes (pass, list->opaque, FALSE);
   glDepthMask (GL_FALSE);
@@ -294,6 +314,8 @@ cyt_renderer_draw (
 
   glDepthMask (GL_TRUE);
   glBindVertexArray (0);
+  if (self->smooth)
+    cyt_multisample_end (&self->multisample);
   cyt_gpu_cache_end_frame (self->cache);
   return stats;
 }

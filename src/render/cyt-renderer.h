@@ -31,6 +31,10 @@ void cyt_renderer_free (CytRenderer *self);
 /* Turns off culling, detail levels and lighting at vertices. */
 void cyt_renderer_set_exact (CytRenderer *self, gboolean exact);
 
+/* Smooths edges, which in software makes a frame several times as slow. */
+void cyt_renderer_set_smooth (CytRenderer *self, gboolean smooth);
+gboolean cyt_renderer_is_software (const CytRenderer *self);
+
 /* Draws into the bound framebuffer, which needs a depth buffer. Update @stage first. */
 CytFrameStats cyt_renderer_draw (
   CytRenderer *self, const CytStage *stage, const CytCamera *camera, int width, int height);

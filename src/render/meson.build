@@ -8,6 +8,7 @@ render_resources = gnome.compile_resources('cyt-render-resources', 'render.greso
 render_lib = static_library('render',
   'cyt-draw-list.c',
   'cyt-gpu-cache.c',
+  'cyt-multisample.c',
   'cyt-offscreen.c',
   'cyt-programs.c',
   'cyt-renderer.c',

@@ -244,9 +244,9 @@ cyt_tool_play (int argc, char **argv)
   if (address == NULL)
     return cyt_program_misuse ("%s", error->message);
 
-  if (address->user != NULL && g_ascii_strcasecmp (address->user, "guest") != 0)
+  if (address->user != NULL && !cyt_name_is_guest (address->user))
     {
-      if (!address->tls && !cyt_host_is_loopback (address->host))
+      if (cyt_address_is_exposed (address))
         g_printerr (_ ("moo:// is not encrypted: anyone on the network can read your password.\n"));
 
       login.name = address->user;

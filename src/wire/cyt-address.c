@@ -95,10 +95,17 @@ cyt_address_to_string (const CytAddress *self)
 }
 
 gboolean
-cyt_host_is_loopback (const char *host)
+cyt_address_is_exposed (const CytAddress *self)
 {
-  g_autoptr (GInetAddress) address = g_inet_address_new_from_string (host);
+  g_autoptr (GInetAddress) numeric = g_inet_address_new_from_string (self->host);
 
-  return address != NULL ? g_inet_address_get_is_loopback (address)
-                         : g_ascii_strcasecmp (host, "localhost") == 0;
+  return !self->tls
+         && !(numeric != NULL ? g_inet_address_get_is_loopback (numeric)
+                              : g_str_equal (self->host, "localhost"));
+}
+
+gboolean
+cyt_name_is_guest (const char *name)
+{
+  return name != NULL && g_ascii_strcasecmp (name, "guest") == 0;
 }

@@ -27,8 +27,10 @@ char *cyt_address_to_string (const CytAddress *self);
 
 /* Whether @text names a server rather than a file. */
 gboolean cyt_address_has_scheme (const char *text);
-/* Judged from the text alone, with no look-up. */
-gboolean cyt_host_is_loopback (const char *host);
+/* Whether a password would cross a network unencrypted. Judged with no look-up. */
+gboolean cyt_address_is_exposed (const CytAddress *self);
+/* @name may be NULL. */
+gboolean cyt_name_is_guest (const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CytAddress, cyt_address_free)
 

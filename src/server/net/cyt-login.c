@@ -7,6 +7,7 @@
 
 #include "server/net/cyt-client.h"
 #include "server/store/cyt-passwords.h"
+#include "wire/cyt-address.h"
 
 #define MAX_FAILED_LOGINS 10
 /* Stands for the hash of an account that only a solo secret opens. It matches no password. */
@@ -107,7 +108,7 @@ static void
 log_in (CytClient *self, const char *name, const char *password, gboolean is_new)
 {
   const CytServerOptions *options = &self->server->options;
-  gboolean is_guest = !is_new && g_ascii_strcasecmp (name, "guest") == 0;
+  gboolean is_guest = !is_new && cyt_name_is_guest (name);
 
   if (is_guest && options->allows_guests)
     admit (self, cyt_player_new_guest (self->server->realm));

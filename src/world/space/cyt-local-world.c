@@ -8,6 +8,7 @@ struct _CytLocalWorld
   CytSocket *socket;
   GCancellable *cancellable;
   GError *error;
+  gulong framing_handler;
 };
 
 G_DEFINE_FINAL_TYPE (CytLocalWorld, cyt_local_world, G_TYPE_OBJECT)
@@ -19,6 +20,7 @@ cyt_local_world_finalize (GObject *object)
 {
   CytLocalWorld *self = CYT_LOCAL_WORLD (object);
 
+  g_signal_handlers_disconnect_by_data (self->space, self);
   g_cancellable_cancel (self->cancellable);
   g_object_unref (self->cancellable);
   cyt_socket_free (self->socket);
@@ -73,7 +75,9 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
   self->error = g_steal_pointer (&error);
   if (model != NULL)
     show (self, model);
+  g_object_ref (self);
   g_signal_emit (self, loaded_signal, 0);
+  g_object_unref (self);
 }
 
 CytLocalWorld *
@@ -112,6 +116,29 @@ const GError *
 cyt_local_world_get_error (CytLocalWorld *self)
 {
   return self->error;
+}
+
+static void
+stop_framing (CytLocalWorld *self)
+{
+  g_clear_signal_handler (&self->framing_handler, self->space);
+}
+
+static void
+frame (CytLocalWorld *self)
+{
+  if (cyt_scene_get_bound (cyt_space_get_scene_now (self->space), CYT_NODE_Viewpoint) == NULL)
+    cyt_local_world_reset_view (self);
+  if (!cyt_loader_is_busy (cyt_space_get_loader (self->space)))
+    stop_framing (self);
+}
+
+void
+cyt_local_world_frame_when_loaded (CytLocalWorld *self)
+{
+  self->framing_handler =
+    g_signal_connect_swapped (self->space, "arranged", G_CALLBACK (frame), self);
+  g_signal_connect_swapped (self->space, "moved", G_CALLBACK (stop_framing), self);
 }
 
 void

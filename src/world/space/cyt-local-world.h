@@ -21,6 +21,8 @@ const char *cyt_local_world_get_name (CytLocalWorld *self);
 CytModel *cyt_local_world_get_model (CytLocalWorld *self);
 const GError *cyt_local_world_get_error (CytLocalWorld *self);
 
+/* Has a world with no Viewpoint framed as it comes in, until the user moves. */
+void cyt_local_world_frame_when_loaded (CytLocalWorld *self);
 /* Goes back to the bound Viewpoint or, if there is none, to where the whole world can be seen. */
 void cyt_local_world_reset_view (CytLocalWorld *self);
 

@@ -63,6 +63,16 @@ cyt_socket_set_parent (CytSocket *self, CytSocket *parent)
   cyt_space_wake (self->space);
 }
 
+gboolean
+cyt_socket_holds (const CytSocket *self, const CytSocket *other)
+{
+  const CytPlacement *placement = &other->mount->placement;
+
+  while (placement != NULL && placement != &self->mount->placement)
+    placement = placement->parent;
+  return placement != NULL;
+}
+
 void
 cyt_socket_set_flags (CytSocket *self, CytPlacementFlags flags)
 {
@@ -87,7 +97,7 @@ cyt_socket_set_model (CytSocket *self, CytModel *model)
       model->owner = self;
       cyt_scene_add_model (cyt_space_get_scene_now (self->space), model);
     }
-  cyt_space_wake (self->space);
+  cyt_space_note_new_model (self->space);
 }
 
 void

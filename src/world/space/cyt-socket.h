@@ -35,6 +35,8 @@ void cyt_socket_set_name (CytSocket *self, const char *name);
 const char *cyt_socket_get_name (const CytSocket *self);
 
 void cyt_socket_set_parent (CytSocket *self, CytSocket *parent);
+/* A socket holds itself. */
+gboolean cyt_socket_holds (const CytSocket *self, const CytSocket *other);
 void cyt_socket_set_flags (CytSocket *self, CytPlacementFlags flags);
 
 /* Takes @model, which may be NULL, and starts it. */

@@ -106,9 +106,7 @@ cyt_space_wake (CytSpace *self)
     return;
 
   /* Held keys count from now, and not from the last step before the pause. */
-  if (!cyt_navigator_is_moving (&self->navigator)
-      || cyt_space_get_uptime (self) - self->stepped_at > LONGEST_STEP_SECONDS)
-    self->stepped_at = cyt_space_get_uptime (self);
+  self->stepped_at = cyt_space_get_uptime (self);
   self->is_awake = TRUE;
   step_after (self, UNSEEN_STEP_SECONDS);
   g_signal_emit (self, signals[CHANGED], 0);
@@ -242,11 +240,13 @@ step (CytSpace *self)
                    || cyt_navigator_is_moving (&self->navigator);
   step_after (self, self->is_awake ? UNSEEN_STEP_SECONDS : pause);
 
-  if (self->navigator.has_moved)
-    g_signal_emit (self, signals[MOVED], 0);
-  if (self->is_rearranged)
-    g_signal_emit (self, signals[ARRANGED], 0);
+  gboolean has_moved = self->navigator.has_moved, is_rearranged = self->is_rearranged;
+
   self->navigator.has_moved = self->is_rearranged = FALSE;
+  if (has_moved)
+    g_signal_emit (self, signals[MOVED], 0);
+  if (is_rearranged)
+    g_signal_emit (self, signals[ARRANGED], 0);
 }
 
 gboolean
@@ -274,6 +274,13 @@ dispatch_timer (GSource *source, GSourceFunc callback, gpointer user_data)
 }
 
 void
+cyt_space_note_new_model (CytSpace *self)
+{
+  self->is_rearranged = TRUE;
+  cyt_space_wake (self);
+}
+
+void
 cyt_space_add_glider (CytSpace *self, CytSocket *socket)
 {
   g_hash_table_add (self->gliders, socket);
@@ -295,6 +302,12 @@ cyt_space_ride (CytSpace *self, CytSocket *socket)
 {
   self->ridden = socket;
   cyt_space_wake (self);
+}
+
+gboolean
+cyt_space_is_within (CytSpace *self, const CytSocket *socket)
+{
+  return self->ridden != NULL && cyt_socket_holds (socket, self->ridden);
 }
 
 void
@@ -414,7 +427,6 @@ host_forget (CytModel *model, gpointer user_data)
 
   cyt_pointer_forget_model (self->pointer, model);
   cyt_stage_forget_inline (self->stage, model);
-  self->is_rearranged = TRUE;
 }
 
 static void

@@ -49,6 +49,8 @@ void cyt_space_freeze_time (CytSpace *self, double time);
 
 /* Keeps the camera's pose within @socket, or with NULL, within the bound Viewpoint's parent. */
 void cyt_space_ride (CytSpace *self, CytSocket *socket);
+/* Whether the camera rides in @socket, or in something that it holds. */
+gboolean cyt_space_is_within (CytSpace *self, const CytSocket *socket);
 /* For a world with no NavigationInfo. */
 void cyt_space_set_fallback_mode (CytSpace *self, CytNavigationMode mode);
 void cyt_space_set_mode (CytSpace *self, CytNavigationMode mode);

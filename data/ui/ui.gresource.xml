@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/cytosol/Cytosol">
+    <file>chat-panel.ui</file>
+    <file>directive-window.ui</file>
+    <file>join-form.ui</file>
+    <file>lab-book.ui</file>
+    <file>sidebar.ui</file>
+    <file>style.css</file>
+    <file>window.ui</file>
+    <file>world-page.ui</file>
+    <file>world-tools.ui</file>
+    <file alias="gtk/help-overlay.ui">shortcuts.ui</file>
+    <file alias="icons/scalable/apps/org.cytosol.Cytosol.svg">org.cytosol.Cytosol.svg</file>
+    <file alias="icons/scalable/actions/cytosol-thing-symbolic.svg">cytosol-thing-symbolic.svg</file>
+  </gresource>
+</gresources>

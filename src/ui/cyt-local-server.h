@@ -1,0 +1,28 @@
+/* The server for playing alone: a child process on loopback, behind a secret made for this run.
+ * It stops when this process does. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#include "wire/cyt-address.h"
+
+G_BEGIN_DECLS
+
+#define CYT_TYPE_LOCAL_SERVER (cyt_local_server_get_type ())
+G_DECLARE_FINAL_TYPE (CytLocalServer, cyt_local_server, CYT, LOCAL_SERVER, GObject)
+
+CytLocalServer *cyt_local_server_new (void);
+
+/* Starts it, unless it is running. */
+void cyt_local_server_start_async (CytLocalServer *self,
+                                   GCancellable *cancellable,
+                                   GAsyncReadyCallback callback,
+                                   gpointer user_data);
+/* Returns: (transfer none) */
+const CytAddress *
+cyt_local_server_start_finish (CytLocalServer *self, GAsyncResult *result, GError **error);
+
+const char *cyt_local_server_get_secret (CytLocalServer *self);
+
+G_END_DECLS

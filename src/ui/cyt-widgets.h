@@ -1,0 +1,26 @@
+/* Small pieces that several widgets use. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+G_BEGIN_DECLS
+
+#define CYT_TEMPLATE(name) "/org/cytosol/Cytosol/" name ".ui"
+
+void cyt_widget_add_class (GtkWidget *widget, const char *style_class);
+
+void cyt_container_empty (GtkContainer *container);
+
+/* Shows @text as it is, wrapped to the width that it is given. @style_class may be NULL. */
+GtkWidget *cyt_label_new (const char *text, const char *style_class);
+/* Hides the label while it has no text. */
+void cyt_label_show_text (GtkLabel *label, const char *text);
+
+/* Returns: a row of an icon, a heading over some detail, and room for more. Any may be NULL. */
+GtkWidget *cyt_row_new (const char *icon_name, const char *heading, const char *detail);
+
+/* Keeps the end in view as the content grows, unless the user has scrolled away from it. */
+void cyt_scrolled_window_follow_end (GtkScrolledWindow *window);
+
+G_END_DECLS

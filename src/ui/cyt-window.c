@@ -1,0 +1,455 @@
+#include "config.h"
+
+#include "ui/cyt-window.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/cyt-join-form.h"
+#include "ui/cyt-local-server.h"
+#include "ui/cyt-widgets.h"
+#include "ui/world/cyt-world-page.h"
+#include "ui/world/cyt-world-tools.h"
+#include "world/session/cyt-known-servers.h"
+
+/* The one account on the server for playing alone. Its records are kept under this name. */
+#define SOLO_NAME "Student"
+
+struct _CytWindow
+{
+  GtkApplicationWindow parent_instance;
+
+  GtkHeaderBar *header;
+  GtkWidget *back, *sidebar_button, *play_button;
+  CytWorldTools *tools;
+  GtkStack *pages;
+  GtkLabel *start_failure, *busy_label;
+  GtkSpinner *spinner;
+  CytJoinForm *join_form;
+  CytWorldPage *world_page;
+
+  CytLocalServer *local_server;
+  GCancellable *cancellable; /* for the present visit */
+  CytSession *session;
+  CytLocalWorld *local_world;
+  gboolean is_alone;
+  GtkWidget *code_dialog;
+  GtkFileChooserNative *chooser;
+  gboolean is_closing;
+};
+
+G_DEFINE_FINAL_TYPE (CytWindow, cyt_window, GTK_TYPE_APPLICATION_WINDOW)
+
+/* Pages */
+
+static gboolean
+is_showing (CytWindow *self, const char *page)
+{
+  return g_strcmp0 (gtk_stack_get_visible_child_name (self->pages), page) == 0;
+}
+
+static void
+enable_action (CytWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+    G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
+}
+
+static void
+show_page (CytWindow *self, const char *page, const char *title)
+{
+  gtk_stack_set_visible_child_name (self->pages, page);
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_header_bar_set_subtitle (self->header, NULL);
+
+  gboolean is_playing = is_showing (self, "world") && self->session != NULL;
+
+  g_object_set (self->spinner, "active", is_showing (self, "busy"), NULL);
+  gtk_widget_set_visible (self->back, !is_showing (self, "start"));
+  gtk_widget_set_visible (self->sidebar_button, is_playing);
+  gtk_widget_set_visible (GTK_WIDGET (self->tools), is_showing (self, "world"));
+  enable_action (self, "panel", is_playing);
+  enable_action (self, "open", self->session == NULL);
+}
+
+static void
+end_visit (CytWindow *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->code_dialog, gtk_widget_destroy);
+  cyt_world_page_clear (self->world_page);
+  cyt_world_tools_set_space (self->tools, NULL, NULL);
+  g_clear_object (&self->session);
+  g_clear_object (&self->local_world);
+}
+
+static void
+begin_visit (CytWindow *self, const char *progress)
+{
+  end_visit (self);
+  self->cancellable = g_cancellable_new ();
+  gtk_label_set_text (self->busy_label, progress);
+  show_page (self, "busy", _ ("Cytosol"));
+}
+
+static void
+show_start (CytWindow *self, const char *failure)
+{
+  end_visit (self);
+  cyt_join_form_forget_password (self->join_form);
+  cyt_world_page_forget_drafts (self->world_page);
+  cyt_label_show_text (self->start_failure, failure);
+  show_page (self, "start", _ ("Cytosol"));
+  gtk_widget_grab_focus (self->play_button);
+}
+
+static void
+show_join_form (CytWindow *self, const char *failure)
+{
+  end_visit (self);
+  show_page (self, "join", _ ("Cytosol"));
+  cyt_join_form_present (self->join_form, failure);
+}
+
+/* A server */
+
+static void
+update_title (CytWindow *self)
+{
+  CytGraph *graph = cyt_session_get_graph (self->session);
+  const CytStub *player = cyt_graph_lookup (graph, cyt_graph_get_player (graph));
+  const CytStub *room = player != NULL ? cyt_graph_lookup (graph, player->hangs_from) : NULL;
+
+  if (room == NULL)
+    return;
+
+  /* Translators: a player's name, and a server's. */
+  g_autofree char *subtitle =
+    g_strdup_printf (_ ("%s on %s"), cyt_socket_get_name (player->socket),
+                     cyt_link_get_address (cyt_session_get_link (self->session))->host);
+
+  gtk_window_set_title (GTK_WINDOW (self), cyt_socket_get_name (room->socket));
+  gtk_header_bar_set_subtitle (self->header, self->is_alone ? _ ("Playing alone") : subtitle);
+}
+
+static void
+on_joined (CytWindow *self)
+{
+  if (!self->is_alone)
+    cyt_known_servers_add_recent (cyt_link_get_address (cyt_session_get_link (self->session)));
+  cyt_join_form_forget_password (self->join_form);
+
+  g_signal_connect_object (cyt_session_get_panel (self->session, CYT_PANEL_NEARBY), "items-changed",
+                           G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
+  cyt_world_tools_set_space (self->tools, cyt_session_get_space (self->session), NULL);
+  show_page (self, "world", _ ("Cytosol"));
+  cyt_world_page_show_session (self->world_page, self->session);
+}
+
+static void
+on_ended (CytWindow *self, const GError *error)
+{
+  g_message ("%s", error->message);
+
+  /* The lab book and any half-written note stay in sight. */
+  if (is_showing (self, "world"))
+    cyt_world_page_show_disconnection (self->world_page, error->message);
+  else if (self->is_alone)
+    show_start (self, error->message);
+  else
+    show_join_form (self, error->message);
+}
+
+static void
+on_code_answered (CytWindow *self, int response)
+{
+  g_autoptr (CytLink) link = g_object_ref (cyt_session_get_link (self->session));
+
+  g_clear_pointer (&self->code_dialog, gtk_widget_destroy);
+  cyt_link_confirm_code (link, response == GTK_RESPONSE_YES);
+}
+
+static void
+on_confirm_code (CytWindow *self, const char *code, gboolean has_changed)
+{
+  GtkWidget *dialog = gtk_message_dialog_new (
+    GTK_WINDOW (self), GTK_DIALOG_MODAL, has_changed ? GTK_MESSAGE_WARNING : GTK_MESSAGE_QUESTION,
+    GTK_BUTTONS_NONE, "%s",
+    has_changed ? _ ("This server’s class code has changed") : _ ("Is this your class code?"));
+  GtkWidget *label = gtk_label_new (code);
+
+  gtk_message_dialog_format_secondary_text (
+    GTK_MESSAGE_DIALOG (dialog), "%s",
+    has_changed
+      ? _ (
+        "Another computer may be posing as your class. Go on only if your teacher shows this very code.")
+      : _ (
+        "Compare it with the one that your teacher shows. Your password is sent only if you say that they match."));
+  cyt_widget_add_class (label, "class-code");
+  gtk_container_add (
+    GTK_CONTAINER (gtk_message_dialog_get_message_area (GTK_MESSAGE_DIALOG (dialog))), label);
+  gtk_dialog_add_buttons (GTK_DIALOG (dialog), _ ("It Is _Different"), GTK_RESPONSE_NO,
+                          _ ("It _Matches"), GTK_RESPONSE_YES, NULL);
+  g_signal_connect_swapped (dialog, "response", G_CALLBACK (on_code_answered), self);
+
+  self->code_dialog = dialog;
+  gtk_widget_show_all (dialog);
+}
+
+static void
+connect_to (CytWindow *self, const CytAddress *address, const CytLogin *login)
+{
+  self->session = cyt_session_new (address, login);
+  g_signal_connect_object (self->session, "joined", G_CALLBACK (on_joined), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (cyt_session_get_link (self->session), "ended", G_CALLBACK (on_ended),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (cyt_session_get_link (self->session), "confirm-code",
+                           G_CALLBACK (on_confirm_code), self, G_CONNECT_SWAPPED);
+}
+
+static void
+on_join_submitted (CytWindow *self, const CytAddress *address, const CytLogin *login)
+{
+  g_autofree char *progress = g_strdup_printf (_ ("Joining %s…"), address->host);
+
+  begin_visit (self, progress);
+  self->is_alone = FALSE;
+  connect_to (self, address, login);
+}
+
+static void
+on_local_server_started (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  const CytAddress *address =
+    cyt_local_server_start_finish (CYT_LOCAL_SERVER (source), result, &error);
+
+  if (address != NULL)
+    connect_to (user_data, address,
+                &(CytLogin){ SOLO_NAME, cyt_local_server_get_secret (CYT_LOCAL_SERVER (source)) });
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    show_start (user_data, error->message);
+}
+
+static void
+play_alone (CytWindow *self)
+{
+  begin_visit (self, _ ("Starting the world…"));
+  self->is_alone = TRUE;
+  cyt_local_server_start_async (self->local_server, self->cancellable, on_local_server_started,
+                                self);
+}
+
+static void
+on_join_chosen (CytWindow *self)
+{
+  show_join_form (self, NULL);
+}
+
+static void
+on_rejoin (CytWindow *self)
+{
+  if (self->is_alone)
+    play_alone (self);
+  else
+    show_join_form (self, NULL);
+}
+
+/* A file */
+
+static void
+on_file_loaded (CytWindow *self)
+{
+  const GError *error = cyt_local_world_get_error (self->local_world);
+
+  if (error == NULL)
+    return;
+
+  g_autofree char *failure =
+    g_strdup_printf (_ ("“%s” could not be opened.\n%s"),
+                     cyt_local_world_get_name (self->local_world), error->message);
+
+  g_message ("%s", error->message);
+  show_start (self, failure);
+}
+
+static void
+open_file (CytWindow *self, GFile *file)
+{
+  end_visit (self);
+  self->local_world = cyt_local_world_new (file);
+  cyt_local_world_frame_when_loaded (self->local_world);
+  g_signal_connect_object (self->local_world, "loaded", G_CALLBACK (on_file_loaded), self,
+                           G_CONNECT_SWAPPED);
+
+  /* At once, since loading may need the user's consent to reach the network. */
+  cyt_world_tools_set_space (self->tools, cyt_local_world_get_space (self->local_world),
+                             self->local_world);
+  show_page (self, "world", cyt_local_world_get_name (self->local_world));
+  cyt_world_page_show_space (self->world_page, cyt_local_world_get_space (self->local_world));
+}
+
+static void
+on_file_chosen (CytWindow *self, int response)
+{
+  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
+                             ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (self->chooser))
+                             : NULL;
+
+  g_clear_object (&self->chooser);
+  if (file != NULL)
+    open_file (self, file);
+}
+
+static void
+add_filter (CytWindow *self, const char *name, const char *const *patterns)
+{
+  GtkFileFilter *filter = gtk_file_filter_new ();
+
+  gtk_file_filter_set_name (filter, name);
+  for (; *patterns != NULL; patterns++)
+    gtk_file_filter_add_pattern (filter, *patterns);
+  gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (self->chooser), filter);
+}
+
+static void
+choose_file (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  CytWindow *self = user_data;
+
+  if (self->chooser != NULL)
+    return;
+
+  self->chooser = gtk_file_chooser_native_new (_ ("Open a World"), GTK_WINDOW (self),
+                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  add_filter (self, _ ("VRML worlds"),
+              (const char *[]){ "*.wrl", "*.WRL", "*.wrz", "*.wrl.gz", "*.vrml", NULL });
+  add_filter (self, _ ("All files"), (const char *[]){ "*", NULL });
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (on_file_chosen), self);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+}
+
+void
+cyt_window_go_to (CytWindow *self, const char *target)
+{
+  g_autoptr (GFile) file =
+    cyt_address_has_scheme (target) ? NULL : g_file_new_for_commandline_arg (target);
+
+  if (file != NULL)
+    {
+      open_file (self, file);
+      return;
+    }
+  show_join_form (self, NULL);
+  cyt_join_form_take_url (self->join_form, target);
+}
+
+/* Leaving */
+
+static void
+on_ready_to_leave (CytWindow *self)
+{
+  if (self->is_closing)
+    gtk_widget_destroy (GTK_WIDGET (self));
+  else
+    show_start (self, NULL);
+}
+
+static void
+leave (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  CytWindow *self = user_data;
+
+  self->is_closing = FALSE;
+  cyt_world_page_prepare_to_leave (self->world_page);
+}
+
+static gboolean
+cyt_window_delete_event (GtkWidget *widget, GdkEventAny *event)
+{
+  CytWindow *self = CYT_WINDOW (widget);
+
+  self->is_closing = TRUE;
+  cyt_world_page_prepare_to_leave (self->world_page);
+  return GDK_EVENT_STOP;
+}
+
+static void
+show_panel (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  cyt_world_page_show_panel (CYT_WINDOW (user_data)->world_page,
+                             g_variant_get_string (parameter, NULL));
+}
+
+/* The object */
+
+static void
+cyt_window_destroy (GtkWidget *widget)
+{
+  CytWindow *self = CYT_WINDOW (widget);
+
+  /* This runs more than once, and the children are there only the first time. */
+  if (self->local_server != NULL)
+    end_visit (self);
+  g_clear_object (&self->local_server);
+  g_clear_object (&self->chooser);
+
+  GTK_WIDGET_CLASS (cyt_window_parent_class)->destroy (widget);
+}
+
+static void
+cyt_window_class_init (CytWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->destroy = cyt_window_destroy;
+  widget_class->delete_event = cyt_window_delete_event;
+
+  g_type_ensure (CYT_TYPE_JOIN_FORM);
+  g_type_ensure (CYT_TYPE_WORLD_PAGE);
+  g_type_ensure (CYT_TYPE_WORLD_TOOLS);
+
+  gtk_widget_class_set_template_from_resource (widget_class, CYT_TEMPLATE ("window"));
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, header);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, back);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, sidebar_button);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, play_button);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, tools);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, start_failure);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, busy_label);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, spinner);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, join_form);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, world_page);
+  gtk_widget_class_bind_template_callback (widget_class, play_alone);
+  gtk_widget_class_bind_template_callback (widget_class, on_join_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_join_submitted);
+  gtk_widget_class_bind_template_callback (widget_class, on_rejoin);
+  gtk_widget_class_bind_template_callback (widget_class, on_ready_to_leave);
+}
+
+static void
+cyt_window_init (CytWindow *self)
+{
+  static const GActionEntry actions[] = { { "open", choose_file },
+                                          { "leave", leave },
+                                          { "panel", show_panel, "s" } };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->local_server = cyt_local_server_new ();
+
+  g_autoptr (GPropertyAction) sidebar = g_property_action_new (
+    "sidebar", cyt_world_page_get_sidebar_revealer (self->world_page), "reveal-child");
+
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  show_start (self, NULL);
+}
+
+CytWindow *
+cyt_window_new (GtkApplication *application)
+{
+  return g_object_new (CYT_TYPE_WINDOW, "application", application, NULL);
+}

@@ -1,0 +1,149 @@
+#include "config.h"
+
+#include "ui/panels/cyt-rows.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "ui/cyt-widgets.h"
+#include "world/session/cyt-session.h"
+
+/* What one of a Nearby row's buttons does. */
+typedef struct
+{
+  CytSession *session;
+  CytObjectId object;
+  guint control;
+  int steps;
+} Operation;
+
+/* The keyboard should stop at a row's buttons, and not at the row. */
+static GtkWidget *
+wrap_in_row (GtkWidget *content, gboolean takes_focus)
+{
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "can-focus",
+                                 takes_focus, "child", content, NULL);
+
+  gtk_widget_show_all (row);
+  return row;
+}
+
+static void
+on_operate (const Operation *operation)
+{
+  cyt_session_operate (operation->session, operation->object, operation->control, operation->steps);
+}
+
+static void
+free_operation (gpointer operation, GClosure *closure)
+{
+  g_free (operation);
+}
+
+static void
+add_button (
+  GtkWidget *box, GtkWidget *button, const char *action, const char *name, Operation operation)
+{
+  /* Translators: what a button does, and the name of the thing it does it to. */
+  g_autofree char *spoken = g_strdup_printf (_ ("%s: %s"), action, name);
+
+  atk_object_set_name (gtk_widget_get_accessible (button), spoken);
+  gtk_widget_set_tooltip_text (button, spoken);
+  gtk_widget_set_focus_on_click (button, FALSE);
+  g_signal_connect_data (button, "clicked", G_CALLBACK (on_operate),
+                         g_memdup2 (&operation, sizeof operation), free_operation,
+                         G_CONNECT_SWAPPED);
+  gtk_container_add (GTK_CONTAINER (box), button);
+}
+
+static GtkWidget *
+create_control (const CytNearbyItem *item, Operation operation)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  gboolean is_dial = item->controls[operation.control] == CYT_CONTROL_DIAL;
+
+  cyt_widget_add_class (box, GTK_STYLE_CLASS_LINKED);
+  gtk_widget_set_halign (box, GTK_ALIGN_END);
+  if (item->controls[operation.control] == CYT_CONTROL_BUTTON)
+    {
+      g_autofree char *label = strlen (item->controls) > 1
+                                 ? g_strdup_printf (_ ("Use %u"), operation.control + 1)
+                                 : g_strdup (_ ("Use"));
+
+      add_button (box, gtk_button_new_with_label (label), label, item->name, operation);
+      return box;
+    }
+
+  operation.steps = -1;
+  add_button (
+    box,
+    gtk_button_new_from_icon_name (is_dial ? "object-rotate-left-symbolic" : "list-remove-symbolic",
+                                   GTK_ICON_SIZE_BUTTON),
+    is_dial ? _ ("Turn left") : _ ("Less"), item->name, operation);
+  operation.steps = 1;
+  add_button (
+    box,
+    gtk_button_new_from_icon_name (is_dial ? "object-rotate-right-symbolic" : "list-add-symbolic",
+                                   GTK_ICON_SIZE_BUTTON),
+    is_dial ? _ ("Turn right") : _ ("More"), item->name, operation);
+  return box;
+}
+
+GtkWidget *
+cyt_nearby_row_new (gpointer item, gpointer session)
+{
+  static const char *const icons[] = { [CYT_NEARBY_PLACE] = "mark-location-symbolic",
+                                       [CYT_NEARBY_PERSON] = "avatar-default-symbolic",
+                                       [CYT_NEARBY_THING] = "cytosol-thing-symbolic" };
+  const CytNearbyItem *nearby = item;
+  GtkWidget *row = cyt_row_new (icons[nearby->kind], nearby->name, nearby->description);
+  GtkWidget *controls = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
+
+  gtk_widget_set_valign (controls, GTK_ALIGN_CENTER);
+  gtk_container_add (GTK_CONTAINER (row), controls);
+  for (guint i = 0; nearby->controls[i] != '\0'; i++)
+    gtk_container_add (GTK_CONTAINER (controls),
+                       create_control (nearby, (Operation){ session, nearby->object, i }));
+  return wrap_in_row (row, nearby->controls[0] == '\0');
+}
+
+GtkWidget *
+cyt_goal_row_new (gpointer card, gpointer unused)
+{
+  const CytCard *goal = card;
+  gulong count = CLAMP (goal->out_of, 0, G_MAXINT);
+  g_autofree char *points = g_strdup_printf (
+    goal->is_done ? ngettext ("Done · %g of %g point", "Done · %g of %g points", count)
+                  : ngettext ("%g of %g point", "%g of %g points", count),
+    goal->points, goal->out_of);
+  GtkWidget *row =
+    cyt_row_new (goal->is_done ? "object-select-symbolic" : "radio-symbolic", goal->text,
+                 goal->out_of > 0 ? points
+                 : goal->is_done  ? _ ("Done")
+                                  : NULL);
+
+  if (goal->is_done)
+    cyt_widget_add_class (row, "goal-done");
+  return wrap_in_row (row, TRUE);
+}
+
+GtkWidget *
+cyt_entry_row_new (gpointer card, gpointer unused)
+{
+  const CytCard *entry = card;
+  g_autoptr (GDateTime) time =
+    entry->time > 0 ? g_date_time_new_from_unix_local (MIN (entry->time, G_MAXUINT32)) : NULL;
+  /* Translators: when a lab-book entry was made, as for g_date_time_format(). */
+  g_autofree char *when = time != NULL ? g_date_time_format (time, _ ("%-d %b, %H:%M")) : NULL;
+  GtkWidget *grid = gtk_grid_new (), *date = gtk_label_new (when),
+            *text = cyt_label_new (entry->text, NULL);
+
+  cyt_widget_add_class (date, "caption");
+  cyt_widget_add_class (date, GTK_STYLE_CLASS_DIM_LABEL);
+  g_object_set (text, "selectable", TRUE, "can-focus", FALSE, NULL);
+  gtk_grid_set_row_spacing (GTK_GRID (grid), 2);
+  gtk_grid_attach (GTK_GRID (grid), cyt_label_new (entry->title, "heading"), 0, 0, 1, 1);
+  gtk_grid_attach (GTK_GRID (grid), date, 1, 0, 1, 1);
+  gtk_grid_attach (GTK_GRID (grid), text, 0, 1, 2, 1);
+  return wrap_in_row (grid, TRUE);
+}

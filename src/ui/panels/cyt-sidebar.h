@@ -1,0 +1,21 @@
+/* The next goal, the Nearby, Goals and Lab Book lists, and the chat. */
+
+#pragma once
+
+#include "ui/panels/cyt-lab-book.h"
+
+G_BEGIN_DECLS
+
+#define CYT_TYPE_SIDEBAR (cyt_sidebar_get_type ())
+G_DECLARE_FINAL_TYPE (CytSidebar, cyt_sidebar, CYT, SIDEBAR, GtkBox)
+
+/* @session may be NULL, and is borrowed until the next call. */
+void cyt_sidebar_set_session (CytSidebar *self, CytSession *session);
+
+/* Shows and focuses "nearby", "goals", "lab-book" or "chat". */
+void cyt_sidebar_show_panel (CytSidebar *self, const char *name);
+gboolean cyt_sidebar_is_typing (CytSidebar *self);
+void cyt_sidebar_forget_drafts (CytSidebar *self);
+CytLabBook *cyt_sidebar_get_lab_book (CytSidebar *self);
+
+G_END_DECLS

@@ -1,0 +1,18 @@
+/* The movement keys that are held down. */
+
+#pragma once
+
+#include <gdk/gdk.h>
+
+#include "world/space/cyt-navigator.h"
+
+G_BEGIN_DECLS
+
+/* A bit for each key. None is held when it is zero. */
+typedef guint CytKeys;
+
+/* Returns: whether @event was for a movement key */
+gboolean cyt_keys_take_event (CytKeys *self, const GdkEventKey *event);
+CytIntent cyt_keys_get_intent (CytKeys self);
+
+G_END_DECLS

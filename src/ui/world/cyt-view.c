@@ -1,0 +1,394 @@
+#include "ui/world/cyt-view.h"
+
+#include "render/cyt-renderer.h"
+#include "ui/world/cyt-keys.h"
+
+/* In software, moving pictures have hard edges. One that has come to rest is drawn once more with
+ * smooth ones, unless that would take long enough to be felt. */
+#define REST_MS 350
+#define MAX_PRIMITIVES_TO_SMOOTH 200000
+
+typedef enum
+{
+  DRAG_NONE,
+  DRAG_SENSOR,
+  DRAG_LOOK,
+  DRAG_PAN
+} Drag;
+
+struct _CytView
+{
+  GtkGLArea parent_instance;
+
+  CytSpace *space;
+  CytRenderer *renderer;
+  guint tick;
+  guint rest_source;
+  gboolean is_at_rest;
+
+  GdkWindow *input_window; /* the area's own, which carries the cursor */
+  CytKeys keys;
+  gboolean has_pointer;
+  CytVec2 pointer; /* in pixels */
+  Drag drag;
+  guint drag_button;
+  gboolean hover_is_stale;
+};
+
+G_DEFINE_FINAL_TYPE (CytView, cyt_view, GTK_TYPE_GL_AREA)
+
+static guint hovered_signal, failed_signal;
+
+/* The pointer */
+
+static CytVec2
+pointer_in_picture (CytView *self)
+{
+  return (CytVec2){ 2 * self->pointer.x / gtk_widget_get_allocated_width (GTK_WIDGET (self)) - 1,
+                    1 - 2 * self->pointer.y / gtk_widget_get_allocated_height (GTK_WIDGET (self)) };
+}
+
+static void
+show_cursor (CytView *self, CytTarget target)
+{
+  const char *name = self->drag == DRAG_LOOK || self->drag == DRAG_PAN ? "move"
+                     : target == CYT_TARGET_BUTTON                     ? "pointer"
+                     : target == CYT_TARGET_NOTHING                    ? "default"
+                     : self->drag == DRAG_SENSOR                       ? "grabbing"
+                                                                       : "grab";
+  g_autoptr (GdkCursor) cursor =
+    gdk_cursor_new_from_name (gtk_widget_get_display (GTK_WIDGET (self)), name);
+
+  gdk_window_set_cursor (self->input_window, cursor);
+}
+
+static void
+update_hover (CytView *self)
+{
+  CytVec2 point = pointer_in_picture (self);
+  const CytPointer *pointer = cyt_space_get_pointer (self->space);
+
+  cyt_space_move_pointer (self->space,
+                          self->has_pointer || self->drag == DRAG_SENSOR ? &point : NULL);
+  self->hover_is_stale = FALSE;
+
+  const CytSocket *socket = cyt_pointer_get_socket (pointer);
+  gboolean is_named = socket != NULL && !cyt_space_is_within (self->space, socket);
+
+  show_cursor (self, cyt_pointer_get_target (pointer));
+  g_signal_emit (self, hovered_signal, 0, is_named ? cyt_socket_get_name (socket) : NULL,
+                 cyt_pointer_get_target (pointer));
+}
+
+/* Frames */
+
+static void
+step (CytView *self)
+{
+  if (!cyt_space_advance (self->space))
+    return;
+  self->is_at_rest = FALSE;
+  gtk_gl_area_queue_render (GTK_GL_AREA (self));
+}
+
+static gboolean
+on_rest (gpointer user_data)
+{
+  CytView *self = user_data;
+
+  self->rest_source = 0;
+  self->is_at_rest = TRUE;
+  gtk_gl_area_queue_render (GTK_GL_AREA (self));
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+on_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  CytView *self = CYT_VIEW (widget);
+
+  step (self);
+
+  /* Picking in every frame of a walk would slow the walk. */
+  if (cyt_navigator_is_moving (cyt_space_get_navigator (self->space)))
+    self->hover_is_stale = TRUE;
+  else if (self->hover_is_stale && self->drag == DRAG_NONE)
+    update_hover (self);
+
+  if (!cyt_space_is_animating (self->space))
+    self->tick = 0;
+  return self->tick != 0;
+}
+
+static void
+on_space_changed (CytView *self)
+{
+  if (self->tick == 0 && self->renderer != NULL)
+    self->tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), on_tick, NULL, NULL);
+}
+
+static void
+stop_ticking (CytView *self)
+{
+  if (self->tick != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->tick);
+  self->tick = 0;
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+}
+
+static gboolean
+cyt_view_render (GtkGLArea *area, GdkGLContext *context)
+{
+  CytView *self = CYT_VIEW (area);
+  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
+  int width = scale * gtk_widget_get_allocated_width (GTK_WIDGET (self)),
+      height = scale * gtk_widget_get_allocated_height (GTK_WIDGET (self));
+
+  if (self->renderer == NULL || self->space == NULL)
+    return FALSE;
+
+  cyt_space_get_navigator (self->space)->aspect = (float) width / height;
+  cyt_space_update_stage (self->space);
+
+  CytCamera camera = cyt_space_get_camera (self->space);
+  gboolean smooth = self->is_at_rest || !cyt_renderer_is_software (self->renderer);
+
+  cyt_renderer_set_smooth (self->renderer, smooth);
+
+  CytFrameStats stats =
+    cyt_renderer_draw (self->renderer, cyt_space_get_stage (self->space), &camera, width, height);
+
+  self->is_at_rest = FALSE;
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+  if (!smooth && stats.primitives <= MAX_PRIMITIVES_TO_SMOOTH)
+    self->rest_source = g_timeout_add (REST_MS, on_rest, self);
+  return TRUE;
+}
+
+static GdkWindow *
+find_input_window (GtkWidget *widget)
+{
+  g_autoptr (GList) windows =
+    gdk_window_get_children_with_user_data (gtk_widget_get_window (widget), widget);
+
+  return windows->data;
+}
+
+static void
+cyt_view_realize (GtkWidget *widget)
+{
+  CytView *self = CYT_VIEW (widget);
+  g_autoptr (GError) error = NULL;
+
+  GTK_WIDGET_CLASS (cyt_view_parent_class)->realize (widget);
+
+  self->input_window = find_input_window (widget);
+  gtk_gl_area_make_current (GTK_GL_AREA (self));
+  if (gtk_gl_area_get_error (GTK_GL_AREA (self)) == NULL)
+    self->renderer = cyt_renderer_new (&error);
+
+  if (self->renderer == NULL)
+    g_signal_emit (self, failed_signal, 0,
+                   (error ?: gtk_gl_area_get_error (GTK_GL_AREA (self)))->message);
+  else if (self->space != NULL)
+    on_space_changed (self);
+}
+
+static void
+cyt_view_unrealize (GtkWidget *widget)
+{
+  CytView *self = CYT_VIEW (widget);
+
+  stop_ticking (self);
+  if (self->renderer != NULL)
+    gtk_gl_area_make_current (GTK_GL_AREA (self));
+  g_clear_pointer (&self->renderer, cyt_renderer_free);
+
+  GTK_WIDGET_CLASS (cyt_view_parent_class)->unrealize (widget);
+}
+
+/* Input. The view is insensitive while it has no space. */
+
+static void
+hold_keys (CytView *self, CytKeys keys)
+{
+  if (keys == self->keys)
+    return;
+
+  /* The keys that were held count up to this moment, so that a tap within one frame still moves. */
+  if (self->keys != 0)
+    step (self);
+  self->keys = keys;
+  cyt_space_get_navigator (self->space)->intent = cyt_keys_get_intent (keys);
+  cyt_space_wake (self->space);
+}
+
+static void
+toggle_flying (CytView *self)
+{
+  const CytNavigator *navigator = cyt_space_get_navigator (self->space);
+  CytNavigationMode mode =
+    navigator->mode == CYT_NAVIGATION_FLY ? CYT_NAVIGATION_WALK : CYT_NAVIGATION_FLY;
+
+  if (cyt_navigator_allows (navigator, mode))
+    cyt_space_set_mode (self->space, mode);
+}
+
+static gboolean
+on_key (GtkWidget *widget, GdkEventKey *event)
+{
+  CytView *self = CYT_VIEW (widget);
+  CytKeys keys = self->keys;
+
+  if (cyt_keys_take_event (&keys, event))
+    hold_keys (self, keys);
+  else if (event->type == GDK_KEY_PRESS && gdk_keyval_to_lower (event->keyval) == GDK_KEY_f)
+    toggle_flying (self);
+  else
+    return GDK_EVENT_PROPAGATE;
+  return GDK_EVENT_STOP;
+}
+
+static gboolean
+on_focus_out (GtkWidget *widget, GdkEventFocus *event)
+{
+  hold_keys (CYT_VIEW (widget), 0);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean
+on_button_press (GtkWidget *widget, GdkEventButton *event)
+{
+  CytView *self = CYT_VIEW (widget);
+
+  if (event->type != GDK_BUTTON_PRESS || self->drag != DRAG_NONE)
+    return GDK_EVENT_STOP;
+
+  gtk_widget_grab_focus (widget);
+  self->pointer = (CytVec2){ event->x, event->y };
+  self->has_pointer = TRUE;
+  self->drag_button = event->button;
+  if (event->button != GDK_BUTTON_PRIMARY)
+    self->drag = DRAG_PAN;
+  else
+    self->drag =
+      cyt_space_press_pointer (self->space, pointer_in_picture (self)) ? DRAG_SENSOR : DRAG_LOOK;
+  show_cursor (self, cyt_pointer_get_target (cyt_space_get_pointer (self->space)));
+  return GDK_EVENT_STOP;
+}
+
+static gboolean
+on_button_release (GtkWidget *widget, GdkEventButton *event)
+{
+  CytView *self = CYT_VIEW (widget);
+
+  if (event->button != self->drag_button)
+    return GDK_EVENT_STOP;
+
+  self->drag = DRAG_NONE;
+  cyt_space_release_pointer (self->space);
+  update_hover (self);
+  return GDK_EVENT_STOP;
+}
+
+static gboolean
+on_motion (GtkWidget *widget, GdkEventMotion *event)
+{
+  CytView *self = CYT_VIEW (widget);
+  int height = gtk_widget_get_allocated_height (widget);
+  CytVec2 by = { (event->x - self->pointer.x) / height, (self->pointer.y - event->y) / height };
+
+  self->pointer = (CytVec2){ event->x, event->y };
+  self->has_pointer = TRUE;
+  if (self->drag == DRAG_NONE || self->drag == DRAG_SENSOR)
+    update_hover (self);
+  else
+    {
+      cyt_space_update_stage (self->space);
+      (self->drag == DRAG_LOOK ? cyt_navigator_drag
+                               : cyt_navigator_pan) (cyt_space_get_navigator (self->space), by);
+      cyt_space_wake (self->space);
+    }
+  return GDK_EVENT_STOP;
+}
+
+static gboolean
+on_leave (GtkWidget *widget, GdkEventCrossing *event)
+{
+  CytView *self = CYT_VIEW (widget);
+
+  self->has_pointer = FALSE;
+  if (self->space != NULL && self->drag == DRAG_NONE)
+    update_hover (self);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean
+on_scroll (GtkWidget *widget, GdkEventScroll *event)
+{
+  CytView *self = CYT_VIEW (widget);
+
+  cyt_space_update_stage (self->space);
+  cyt_navigator_step (cyt_space_get_navigator (self->space), event->direction == GDK_SCROLL_UP ? 1
+                                                             : event->direction == GDK_SCROLL_DOWN
+                                                               ? -1
+                                                               : -event->delta_y);
+  self->hover_is_stale = TRUE;
+  cyt_space_wake (self->space);
+  return GDK_EVENT_STOP;
+}
+
+/* The object */
+
+void
+cyt_view_set_space (CytView *self, CytSpace *space)
+{
+  if (self->space != NULL)
+    g_signal_handlers_disconnect_by_data (self->space, self);
+  stop_ticking (self);
+  self->keys = 0;
+  self->drag = DRAG_NONE;
+  g_set_object (&self->space, space);
+  gtk_widget_set_sensitive (GTK_WIDGET (self), space != NULL);
+  if (space == NULL)
+    return;
+
+  g_signal_connect_swapped (space, "changed", G_CALLBACK (on_space_changed), self);
+  on_space_changed (self);
+  gtk_gl_area_queue_render (GTK_GL_AREA (self));
+}
+
+static void
+cyt_view_class_init (CytViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  GTK_GL_AREA_CLASS (klass)->render = cyt_view_render;
+  widget_class->realize = cyt_view_realize;
+  widget_class->unrealize = cyt_view_unrealize;
+  widget_class->key_press_event = on_key;
+  widget_class->key_release_event = on_key;
+  widget_class->focus_out_event = on_focus_out;
+  widget_class->button_press_event = on_button_press;
+  widget_class->button_release_event = on_button_release;
+  widget_class->motion_notify_event = on_motion;
+  widget_class->leave_notify_event = on_leave;
+  widget_class->scroll_event = on_scroll;
+
+  hovered_signal = g_signal_new ("hovered", CYT_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_INT);
+  failed_signal = g_signal_new ("failed", CYT_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+cyt_view_init (CytView *self)
+{
+  gtk_gl_area_set_has_depth_buffer (GTK_GL_AREA (self), TRUE);
+  gtk_gl_area_set_auto_render (GTK_GL_AREA (self), FALSE);
+  gtk_widget_set_can_focus (GTK_WIDGET (self), TRUE);
+  gtk_widget_set_sensitive (GTK_WIDGET (self), FALSE);
+  gtk_widget_add_events (GTK_WIDGET (self), GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK
+                                              | GDK_POINTER_MOTION_MASK | GDK_LEAVE_NOTIFY_MASK
+                                              | GDK_SCROLL_MASK | GDK_SMOOTH_SCROLL_MASK);
+}

@@ -1,0 +1,378 @@
+#include "config.h"
+
+#include "ui/world/cyt-world-page.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/cyt-widgets.h"
+#include "ui/panels/cyt-directive-window.h"
+#include "ui/panels/cyt-sidebar.h"
+#include "ui/world/cyt-view.h"
+
+struct _CytWorldPage
+{
+  GtkBox parent_instance;
+
+  GtkWidget *lost_bar, *consent_bar, *problem_bar, *progress, *windows_area;
+  GtkLabel *lost_label, *consent_label, *problem_label, *status, *gl_cause;
+  GtkProgressBar *progress_bar;
+  GtkStack *view_stack;
+  CytView *view;
+  GtkBox *windows;
+  GtkRevealer *sidebar_revealer;
+  CytSidebar *sidebar;
+
+  CytSpace *space;
+  CytSession *session;
+  GQueue origins; /* that await consent; the first is being asked about */
+};
+
+G_DEFINE_FINAL_TYPE (CytWorldPage, cyt_world_page, GTK_TYPE_BOX)
+
+static guint rejoin_signal, ready_to_leave_signal;
+
+/* The strip under the view */
+
+static void
+show_hint (CytWorldPage *self)
+{
+  const char *const hints[] = {
+    [CYT_NAVIGATION_WALK] =
+      _ ("Drag to look around · W A S D or arrow keys to walk · Shift to hurry"),
+    [CYT_NAVIGATION_FLY] =
+      _ ("Drag to look around · W A S D or arrow keys to fly · E and Q for up and down"),
+    [CYT_NAVIGATION_EXAMINE] = _ ("Drag to turn · Scroll to zoom · Right-drag to slide"),
+    [CYT_NAVIGATION_NONE] = _ ("This world moves the view by itself"),
+  };
+
+  gtk_label_set_text (self->status, hints[cyt_space_get_navigator (self->space)->mode]);
+  cyt_widget_add_class (GTK_WIDGET (self->status), GTK_STYLE_CLASS_DIM_LABEL);
+}
+
+static void
+on_hovered (CytWorldPage *self, const char *name, CytTarget target)
+{
+  const char *advice = target == CYT_TARGET_BUTTON   ? _ ("Click to use")
+                       : target == CYT_TARGET_HANDLE ? _ ("Drag to move")
+                                                     : "";
+
+  /* A local file is all one object, so its name says nothing. */
+  if (self->session == NULL)
+    name = NULL;
+
+  g_autofree char *tip = gtk_widget_get_tooltip_text (GTK_WIDGET (self->view));
+  g_autofree char *markup = g_markup_printf_escaped (
+    "<b>%s</b>%s%s", name ?: "", name != NULL && advice[0] != '\0' ? " · " : "", advice);
+
+  if (g_strcmp0 (tip, name) != 0)
+    gtk_widget_set_tooltip_text (GTK_WIDGET (self->view), name);
+  if (name == NULL && advice[0] == '\0')
+    {
+      show_hint (self);
+      return;
+    }
+  gtk_label_set_markup (self->status, markup);
+  gtk_style_context_remove_class (gtk_widget_get_style_context (GTK_WIDGET (self->status)),
+                                  GTK_STYLE_CLASS_DIM_LABEL);
+}
+
+static void
+show_progress (CytWorldPage *self)
+{
+  CytLoader *loader = cyt_space_get_loader (self->space);
+
+  gtk_widget_set_visible (self->progress, cyt_loader_is_busy (loader));
+  gtk_progress_bar_set_fraction (self->progress_bar, cyt_loader_get_progress (loader));
+}
+
+/* Messages above the view */
+
+static void
+on_gl_failed (CytWorldPage *self, const char *cause)
+{
+  g_message ("%s", cause);
+  gtk_label_set_text (self->gl_cause, cause);
+  gtk_stack_set_visible_child_name (self->view_stack, "no-gl");
+  gtk_widget_hide (GTK_WIDGET (self->status));
+}
+
+static void
+on_problems_changed (CytWorldPage *self, guint position, guint removed, guint added)
+{
+  for (guint i = position; i < position + added; i++)
+    {
+      g_autoptr (CytProblem) problem =
+        g_list_model_get_item (cyt_space_get_problems (self->space), i);
+
+      if (problem->is_serious)
+        {
+          gtk_label_set_text (self->problem_label, problem->sentence);
+          gtk_widget_show (self->problem_bar);
+        }
+    }
+}
+
+static CytOrigins *
+get_origins (CytWorldPage *self)
+{
+  return cyt_assets_get_origins (cyt_space_get_assets (self->space));
+}
+
+static void
+ask_for_consent (CytWorldPage *self)
+{
+  g_autofree char *question =
+    g_strdup_printf (_ ("This world wants to load files from %s."),
+                     (const char *) g_queue_peek_head (&self->origins) ?: "");
+
+  gtk_label_set_text (self->consent_label, question);
+  gtk_widget_set_visible (self->consent_bar, self->origins.length > 0);
+}
+
+static void
+on_consent_needed (CytWorldPage *self, const char *origin)
+{
+  g_queue_push_tail (&self->origins, g_strdup (origin));
+  ask_for_consent (self);
+}
+
+static void
+on_consent_response (CytWorldPage *self, int response)
+{
+  g_autofree char *origin = g_queue_pop_head (&self->origins);
+
+  /* An old world may name a dozen dead sites, and one no is enough. */
+  if (response != GTK_RESPONSE_YES)
+    {
+      g_signal_handlers_disconnect_by_data (get_origins (self), self);
+      g_queue_clear_full (&self->origins, g_free);
+    }
+
+  ask_for_consent (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  if (response == GTK_RESPONSE_YES)
+    cyt_origins_decide (get_origins (self), origin, TRUE);
+  else
+    cyt_origins_abandon (get_origins (self));
+}
+
+static void
+on_lost_response (CytWorldPage *self)
+{
+  g_signal_emit (self, rejoin_signal, 0);
+}
+
+void
+cyt_world_page_show_disconnection (CytWorldPage *self, const char *message)
+{
+  gtk_label_set_text (self->lost_label, message);
+  gtk_widget_show (self->lost_bar);
+}
+
+/* The windows that directives open */
+
+static void
+on_windows_changed (
+  CytWorldPage *self, guint position, guint removed, guint added, GListModel *cards)
+{
+  g_autoptr (GList) windows = gtk_container_get_children (GTK_CONTAINER (self->windows));
+  gboolean had_focus = gtk_container_get_focus_child (GTK_CONTAINER (self->windows)) != NULL;
+  /* Never from under someone who is typing. */
+  gboolean may_take_focus = had_focus || !cyt_sidebar_is_typing (self->sidebar);
+
+  for (guint i = 0; i < removed; i++)
+    gtk_widget_destroy (g_list_nth_data (windows, position + i));
+  gtk_widget_set_visible (self->windows_area, g_list_model_get_n_items (cards) > 0);
+  if (had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self->view));
+
+  for (guint i = position; i < position + added; i++)
+    {
+      g_autoptr (CytCard) card = g_list_model_get_item (cards, i);
+      CytDirectiveWindow *window = cyt_directive_window_new (self->session, card);
+
+      gtk_container_add (GTK_CONTAINER (self->windows), GTK_WIDGET (window));
+      gtk_box_reorder_child (self->windows, GTK_WIDGET (window), i);
+      if (may_take_focus)
+        cyt_directive_window_focus_choices (window);
+    }
+}
+
+static gboolean
+close_last_window (CytWorldPage *self)
+{
+  GListModel *cards = cyt_session_get_panel (self->session, CYT_PANEL_WINDOWS);
+  g_autoptr (CytCard) last = g_list_model_get_item (cards, g_list_model_get_n_items (cards) - 1);
+
+  if (last != NULL)
+    cyt_session_close_window (self->session, last->id);
+  return last != NULL;
+}
+
+/* Keys that no child has taken */
+
+static gboolean
+cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
+{
+  CytWorldPage *self = CYT_WORLD_PAGE (widget);
+  gboolean is_enter = event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter;
+
+  if (self->session == NULL)
+    return GDK_EVENT_PROPAGATE;
+
+  if (event->keyval == GDK_KEY_Escape)
+    {
+      if (cyt_sidebar_is_typing (self->sidebar) || !close_last_window (self))
+        gtk_widget_grab_focus (GTK_WIDGET (self->view));
+    }
+  else if (is_enter && gtk_widget_is_focus (GTK_WIDGET (self->view)))
+    cyt_world_page_show_panel (self, "chat");
+  else
+    return GDK_EVENT_PROPAGATE;
+  return GDK_EVENT_STOP;
+}
+
+void
+cyt_world_page_show_panel (CytWorldPage *self, const char *name)
+{
+  gtk_revealer_set_reveal_child (self->sidebar_revealer, TRUE);
+  cyt_sidebar_show_panel (self->sidebar, name);
+}
+
+GtkRevealer *
+cyt_world_page_get_sidebar_revealer (CytWorldPage *self)
+{
+  return self->sidebar_revealer;
+}
+
+/* Coming and going */
+
+void
+cyt_world_page_show_space (CytWorldPage *self, CytSpace *space)
+{
+  GListModel *problems = cyt_space_get_problems (space);
+
+  self->space = space;
+  g_signal_connect_swapped (space, "mode-changed", G_CALLBACK (show_hint), self);
+  g_signal_connect_swapped (problems, "items-changed", G_CALLBACK (on_problems_changed), self);
+  g_signal_connect_swapped (cyt_space_get_loader (space), "progress", G_CALLBACK (show_progress),
+                            self);
+  g_signal_connect_swapped (get_origins (self), "consent-needed", G_CALLBACK (on_consent_needed),
+                            self);
+
+  show_hint (self);
+  show_progress (self);
+  on_problems_changed (self, 0, 0, g_list_model_get_n_items (problems));
+  cyt_view_set_space (self->view, space);
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+}
+
+void
+cyt_world_page_show_session (CytWorldPage *self, CytSession *session)
+{
+  GListModel *cards = cyt_session_get_panel (session, CYT_PANEL_WINDOWS);
+
+  self->session = session;
+  cyt_sidebar_set_session (self->sidebar, session);
+  gtk_widget_show (GTK_WIDGET (self->sidebar_revealer));
+  cyt_world_page_show_space (self, cyt_session_get_space (session));
+
+  g_signal_connect_swapped (cards, "items-changed", G_CALLBACK (on_windows_changed), self);
+  on_windows_changed (self, 0, 0, g_list_model_get_n_items (cards), cards);
+}
+
+void
+cyt_world_page_clear (CytWorldPage *self)
+{
+  GtkWidget *const shown[] = { self->lost_bar, self->consent_bar, self->problem_bar,
+                               self->windows_area, GTK_WIDGET (self->sidebar_revealer) };
+
+  if (self->session != NULL)
+    g_signal_handlers_disconnect_by_data (cyt_session_get_panel (self->session, CYT_PANEL_WINDOWS),
+                                          self);
+  if (self->space != NULL)
+    {
+      gpointer const sources[] = { self->space, cyt_space_get_problems (self->space),
+                                   cyt_space_get_loader (self->space), get_origins (self) };
+
+      for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
+        g_signal_handlers_disconnect_by_data (sources[i], self);
+    }
+
+  cyt_container_empty (GTK_CONTAINER (self->windows));
+  cyt_view_set_space (self->view, NULL);
+  cyt_sidebar_set_session (self->sidebar, NULL);
+  g_queue_clear_full (&self->origins, g_free);
+  for (guint i = 0; i < G_N_ELEMENTS (shown); i++)
+    gtk_widget_hide (shown[i]);
+  self->session = NULL;
+  self->space = NULL;
+}
+
+static void
+on_draft_settled (CytWorldPage *self, gboolean may_leave)
+{
+  if (may_leave)
+    g_signal_emit (self, ready_to_leave_signal, 0);
+  else
+    cyt_world_page_show_panel (self, "lab-book");
+}
+
+void
+cyt_world_page_prepare_to_leave (CytWorldPage *self)
+{
+  cyt_lab_book_settle_draft (cyt_sidebar_get_lab_book (self->sidebar));
+}
+
+void
+cyt_world_page_forget_drafts (CytWorldPage *self)
+{
+  cyt_sidebar_forget_drafts (self->sidebar);
+}
+
+static void
+cyt_world_page_class_init (CytWorldPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->key_press_event = cyt_world_page_key_press_event;
+
+  rejoin_signal = g_signal_new ("rejoin", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
+  ready_to_leave_signal = g_signal_new ("ready-to-leave", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0,
+                                        NULL, NULL, NULL, G_TYPE_NONE, 0);
+
+  g_type_ensure (CYT_TYPE_SIDEBAR);
+  g_type_ensure (CYT_TYPE_VIEW);
+
+  gtk_widget_class_set_template_from_resource (widget_class, CYT_TEMPLATE ("world-page"));
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, lost_bar);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, lost_label);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, consent_bar);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, consent_label);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, problem_bar);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, problem_label);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, progress);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, progress_bar);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, status);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, gl_cause);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, view_stack);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, view);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, windows_area);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, windows);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, sidebar_revealer);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, sidebar);
+  gtk_widget_class_bind_template_callback (widget_class, on_hovered);
+  gtk_widget_class_bind_template_callback (widget_class, on_gl_failed);
+  gtk_widget_class_bind_template_callback (widget_class, on_consent_response);
+  gtk_widget_class_bind_template_callback (widget_class, on_lost_response);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
+}
+
+static void
+cyt_world_page_init (CytWorldPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_swapped (cyt_sidebar_get_lab_book (self->sidebar), "draft-settled",
+                            G_CALLBACK (on_draft_settled), self);
+}

@@ -1,0 +1,17 @@
+/* The header bar's controls for a world: how to move, a way back, and the list of problems. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "world/space/cyt-local-world.h"
+
+G_BEGIN_DECLS
+
+#define CYT_TYPE_WORLD_TOOLS (cyt_world_tools_get_type ())
+G_DECLARE_FINAL_TYPE (CytWorldTools, cyt_world_tools, CYT, WORLD_TOOLS, GtkBox)
+
+/* @local_world is NULL for a server's space. Both are borrowed until the next call. */
+void cyt_world_tools_set_space (CytWorldTools *self, CytSpace *space, CytLocalWorld *local_world);
+
+G_END_DECLS

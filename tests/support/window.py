@@ -1,0 +1,85 @@
+"""The real window, on an X server of its own, with real pointer and key events."""
+
+import os
+import struct
+import subprocess
+
+from PIL import Image
+
+from .programs import Program, is_near, wait_for
+
+WIDTH, HEIGHT = 1366, 768
+
+
+class Display:
+    def __init__(self):
+        self.process = subprocess.Popen(
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24"],
+            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.name = ":" + self.process.stdout.readline().strip()
+
+    def run(self, *command):
+        return subprocess.run(list(map(str, command)), env={**os.environ, "DISPLAY": self.name},
+                              capture_output=True).stdout
+
+    def close(self):
+        self.process.terminate()
+        self.process.wait()
+
+
+class Window(Program):
+    def __init__(self, display, *arguments, environment=()):
+        # GTK and Mesa keep much until the process ends. The text client checks our code for leaks.
+        super().__init__("cytosol", *arguments, environment={
+            "DISPLAY": display.name, "GDK_BACKEND": "x11",
+            "ASAN_OPTIONS": "exitcode=99:detect_leaks=0", **dict(environment)})
+        self.display = display
+        self.id = wait_for(self.toplevels, "the window")[0]
+        self.do("windowmove", self.id, 0, 0, "windowsize", "--sync", self.id, WIDTH, HEIGHT)
+        self.focus(self.id)
+
+    def toplevels(self):
+        assert self.process.poll() is None, str(self.log)
+        return self.do("search", "--onlyvisible", "--class", "cytosol").split()
+
+    def do(self, *arguments):
+        return self.display.run("xdotool", *arguments).decode().strip()
+
+    def focus(self, window):
+        self.do("windowfocus", "--sync", window)
+
+    def wait_for_title(self, title):
+        wait_for(lambda: self.do("getwindowname", self.id) == title, f"the title {title}")
+
+    def picture(self):
+        dump = self.display.run("xwd", "-root", "-silent")
+        row_bytes = struct.unpack_from(">I", dump, 48)[0]
+        pixels = dump[-row_bytes * HEIGHT:]
+        return Image.frombytes("RGB", (WIDTH, HEIGHT), pixels, "raw", "BGRX", row_bytes)
+
+    def locate(self, colour):
+        """Returns the middle of all that has this colour, or None."""
+        picture = self.picture().resize((WIDTH // 4, HEIGHT // 4), Image.NEAREST)
+        found = [divmod(i, picture.width) for i, pixel in enumerate(picture.getdata())
+                 if is_near(pixel, colour, 2)]
+        if len(found) < 20:
+            return None
+        return [4 * sum(axis) // len(found) for axis in reversed(list(zip(*found)))]
+
+    def find(self, colour):
+        return wait_for(lambda: self.locate(colour), f"{colour} in the window")
+
+    def click(self, colour):
+        self.do("mousemove", *self.find(colour), "click", 1)
+
+    def drag(self, start, end):
+        self.do("mousemove", *start, "mousedown", 1, "mousemove", *end, "mouseup", 1)
+
+    def type(self, text, then="Return"):
+        self.do("type", text)
+        if then:
+            self.do("key", then)
+
+    def stop(self):
+        self.focus(self.id)
+        self.do("key", "ctrl+q")

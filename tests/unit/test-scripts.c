@@ -1,0 +1,130 @@
+#include "cyt-test-world.h"
+
+static void
+test_field_objects (void)
+{
+  static const char *const cases[][3] = {
+    { "SFVec3f",
+      "out = new SFVec3f(1, 0, 0).cross(new SFVec3f(0, 2, 0)).add(new SFVec3f(3, 0, 4).normalize())",
+      "0.6 0 2.8" },
+    { "SFVec3f", "out[1] = 5; out.z = out.y + 1", "0 5 6" },
+    { "SFVec3f", "out = new SFRotation(0, 1, 0, Math.PI / 2).multVec(new SFVec3f(1, 0, 0))",
+      "0 0 -1" },
+    { "SFVec3f",
+      "out = new SFRotation(0, 1, 0, Math.PI / 2).multiply(new SFRotation(1, 0, 0, Math.PI / 2)).multVec(new SFVec3f(1, 0, 0))",
+      "0 1 0" },
+    { "SFRotation", "out = new SFRotation(new SFVec3f(1, 0, 0), new SFVec3f(0, 1, 0))",
+      "0 0 1 1.571" },
+    { "SFRotation", "out = new SFRotation(0, 1, 0, 1).slerp(new SFRotation(0, 1, 0, 2), 0.25)",
+      "0 1 0 1.25" },
+    { "SFColor", "out.setHSV(120, 1, 0.5)", "0 0.5 0" },
+    { "MFFloat", "out = new SFColor(0, 0, 1).getHSV()", "240 1 1" },
+    { "MFVec2f", "out.length = 1; out[1].y = 3; out[0] = new SFVec2f(1, 2)", "1 2 0 3" },
+    { "MFString", "out = new MFString('caf\\u00e9', '\\ud83e\\udda0'); out[2] = '🦠'.length",
+      "café 🦠 2" },
+    { "SFImage", "out = new SFImage(2, 1, 1, new MFInt32(7, 8))", "2 1 1 7 8" },
+    { "SFInt32", "out = 7.9", "7" },
+    { "SFFloat", "out = 0 / 0", "0" },
+    { "SFString", "out = Browser.getName() + ' ' + new MFInt32(1, 2)", "Cytosol [1, 2]" },
+    { "MFNode",
+      "out = Browser.createVrmlFromString('Group {} Shape {}'); out[2] = new SFNode('Box {}')",
+      "Group Shape Box" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+        "DEF S Script { eventOut %s out url \"javascript: function initialize() { %s }\" }",
+        cases[i][0], cases[i][1]);
+      g_autoptr (CytLocalWorld) world = cyt_test_world_new (text);
+
+      cyt_assert_text (cyt_test_problems (world), "");
+      cyt_assert_field (world, "S.out", cases[i][2]);
+    }
+}
+
+static void
+test_events_and_state (void)
+{
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "DEF A Material {} DEF B Material {}\n"
+    "DEF S Script { eventIn SFFloat add eventOut SFFloat total eventOut SFTime when field SFFloat sum 10\n"
+    "  url \"vrmlscript: function add(value, time) { sum += value; when = time; } function eventsProcessed() { total = 0; total = sum; }\" }\n"
+    "ROUTE A.shininess TO S.add ROUTE A.shininess TO B.shininess ROUTE B.shininess TO S.add");
+
+  cyt_test_record (world, "S.total", log);
+  cyt_test_run_to (world, 3);
+  cyt_test_send (world, "A.shininess", "0.5");
+  cyt_assert_log (log, "total=11;");
+  cyt_assert_field (world, "S.when", "3");
+}
+
+static void
+test_direct_output (void)
+{
+  cyt_test_write ("grow.js",
+                  "function initialize() {\n"
+                  "  target.set_translation = new SFVec3f(1, 2, 3);\n"
+                  "  target.scale[0] = target.translation.y;\n"
+                  "  target.addChildren = Browser.createVrmlFromString('Crate {}');\n"
+                  "  Browser.addRoute(target, 'center_changed', other, 'set_center');\n"
+                  "  Browser.createVrmlFromURL(new MFString('more.wrl'), other, 'addChildren');\n"
+                  "}",
+                  -1);
+  cyt_test_write ("more.wrl", "#VRML V2.0 utf8\nShape { geometry Box {} }", -1);
+
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "PROTO Crate [] { Shape { geometry Box {} } } DEF T Transform {} DEF U Transform {}\n"
+    "Script { directOutput TRUE field SFNode target USE T field SFNode other USE U url [ \"Grow.class\" \"grow.js\" ] }");
+
+  cyt_assert_text (cyt_test_problems (world), "");
+  cyt_assert_field (world, "T.scale", "2 1 1");
+  g_assert_cmpuint (cyt_stage_count_triangles (cyt_test_stage (world)), ==, 24);
+  cyt_test_send (world, "T.center", "4 5 6");
+  cyt_assert_field (world, "U.center", "4 5 6");
+}
+
+static void
+test_runaways_are_stopped (gconstpointer data)
+{
+  const char *const *runaway = data;
+  g_autofree char *text = g_strdup_printf (
+    "DEF Bad Script { eventIn SFBool go url \"javascript: function go() { %s }\" }\n"
+    "DEF Good Script { eventIn SFInt32 half eventOut SFInt32 whole url \"javascript: function half(n) { whole = 2 * n; }\" }",
+    runaway[0]);
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (text);
+
+  cyt_test_send (world, "Bad.go", "TRUE");
+  cyt_test_send (world, "Bad.go", "TRUE");
+  cyt_assert_text (cyt_test_problems (world), runaway[1]);
+
+  cyt_test_send (world, "Good.half", "21");
+  cyt_assert_field (world, "Good.whole", "42");
+}
+
+int
+main (int argc, char **argv)
+{
+  static const char *const runaways[][3] = {
+    { "for (;;) try { for (;;); } catch (e) {}",
+      "test.wrl:2: the Script was stopped: it ran for too long\n", "/scripts/loop" },
+    { "var a = []; a.length = 4e9; for (;;) a.indexOf(1);",
+      "test.wrl:2: the Script was stopped: it ran for too long\n", "/scripts/slow-built-in" },
+    { "for (var a = [];;) a.push(new ArrayBuffer(1e7));",
+      "test.wrl:2: the Script was stopped: it used too much memory\n", "/scripts/memory" },
+    { "go(); go();", "test.wrl:2: the Script failed: RangeError: callstack limit (line 1)\n",
+      "/scripts/recursion" },
+    { "\n\n missing();",
+      "test.wrl:2: the Script failed: ReferenceError: identifier 'missing' undefined (line 3)\n",
+      "/scripts/throw" },
+  };
+
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/scripts/field-objects", test_field_objects);
+  g_test_add_func ("/scripts/events-and-state", test_events_and_state);
+  g_test_add_func ("/scripts/direct-output", test_direct_output);
+  for (guint i = 0; i < G_N_ELEMENTS (runaways); i++)
+    g_test_add_data_func (runaways[i][2], runaways[i], test_runaways_are_stopped);
+  return g_test_run ();
+}
