@@ -22,6 +22,7 @@ def test_unit(program, path):
                    "CYTOSOL_SERVER": str(PREFIX / "bin" / "cytosol-server")}
     done = subprocess.run([program, "-p", path], capture_output=True, text=True, errors="replace",
                           env=environment, timeout=5 * PATIENCE)
-    assert done.returncode == 0 and f"ok 1 {path}" in done.stdout, done.stdout + done.stderr
+    told = [line for line in done.stdout.splitlines() if "-DEBUG" not in line]
+    assert done.returncode == 0 and f"ok 1 {path}" in done.stdout, "\n".join(told) + done.stderr
     if "# SKIP" in done.stdout:
         pytest.skip(done.stdout.split("# SKIP")[1].splitlines()[0])

@@ -6,6 +6,7 @@
 #define MAX_ERROR_PIXELS 0.6f
 /* Below this mean length of an edge, light worked out at the vertices looks the same. */
 #define PER_PIXEL_EDGE_PIXELS 14.0f
+#define SHINY_PER_PIXEL_EDGE_PIXELS 4.0f
 /* A 24-bit depth buffer copes with about this much. */
 #define MAX_DEPTH_RATIO 2000.0f
 
@@ -140,8 +141,8 @@ add_lighting (CytDrawList *self, const View *view, CytDraw *draw, float pixels_p
   CytVec3 half = cyt_box_half_size (instance->bounds);
   float area_pixels =
     8 * (half.x * half.y + half.y * half.z + half.z * half.x) * pixels_per_unit * pixels_per_unit;
-  gboolean is_coarse =
-    3 * area_pixels / draw->mesh->n_indices > PER_PIXEL_EDGE_PIXELS * PER_PIXEL_EDGE_PIXELS;
+  float fine_edge = is_shiny ? SHINY_PER_PIXEL_EDGE_PIXELS : PER_PIXEL_EDGE_PIXELS;
+  gboolean is_coarse = 3 * area_pixels / draw->mesh->n_indices > fine_edge * fine_edge;
 
   draw->light_set = self->light_sets->len - 1;
   draw->shading |= CYT_SHADING_LIT | set->shading;

@@ -281,7 +281,8 @@ begin_frame (const CytEnvironment *environment, int width, int height)
   glClearColor (clear.x, clear.y, clear.z, 1);
   glClear (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glEnable (GL_DEPTH_TEST);
-  glDepthFunc (GL_LEQUAL);
+  /* Of two shapes in the very same place, authors expect the first in the file to show. */
+  glDepthFunc (GL_LESS);
   glDisable (GL_BLEND);
   glBlendFunc (GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
   if (epoxy_is_desktop_gl ())
@@ -309,6 +310,7 @@ cyt_renderer_draw (
   begin_frame (&stage->environment, width, height);
   draw_shapes (pass, list->opaque, FALSE);
   glDepthMask (GL_FALSE);
+  glDepthFunc (GL_LEQUAL);
   draw_sky (pass);
   draw_shapes (pass, list->blended, TRUE);
 

@@ -59,7 +59,8 @@ announce (const CytServer *server)
                                                               : g_inet_address_to_string (address);
   g_autofree char *code =
     server->certificate != NULL ? cyt_class_code_for_certificate (server->certificate) : NULL;
-  g_autofree char *bare = cyt_address_to_string (&(CytAddress){ code != NULL, host, server->port });
+  g_autofree char *bare = cyt_address_to_string (
+    &(CytAddress){ code != NULL, host, cyt_listener_get_port (server->listener) });
   g_autofree char *url = g_strconcat (bare, code != NULL ? "?code=" : NULL, code, NULL);
   g_autofree char *http = cyt_asset_server_get_base (server->assets, host);
   g_autoptr (JsonObject) line = json_object_new ();

@@ -12,7 +12,6 @@
 #include "server/net/cyt-client.h"
 
 #define SAVE_INTERVAL_SECONDS 30
-#define LISTEN_BACKLOG 1024
 
 static gboolean
 lock_data_folder (CytServer *self, GError **error)
@@ -66,30 +65,6 @@ save_poses (gpointer user_data)
 }
 
 static gboolean
-on_incoming (CytServer *self, GSocketConnection *connection)
-{
-  cyt_client_accept (self, connection);
-  return TRUE;
-}
-
-static gboolean
-listen_for_clients (CytServer *self, GError **error)
-{
-  g_autoptr (GSocketAddress) bound = NULL;
-
-  self->service = g_socket_service_new ();
-  g_socket_listener_set_backlog (G_SOCKET_LISTENER (self->service), LISTEN_BACKLOG);
-  if (!g_socket_listener_add_address (
-        G_SOCKET_LISTENER (self->service), G_SOCKET_ADDRESS (self->options.address),
-        G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, NULL, &bound, error))
-    return FALSE;
-
-  self->port = g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (bound));
-  g_signal_connect_swapped (self->service, "incoming", G_CALLBACK (on_incoming), self);
-  return TRUE;
-}
-
-static gboolean
 start (CytServer *self, GError **error)
 {
   const CytServerOptions *options = &self->options;
@@ -106,14 +81,20 @@ start (CytServer *self, GError **error)
 
   self->certificate =
     options->is_plain ? NULL : cyt_certificate_ensure (options->data_folder, error);
-  if ((!options->is_plain && self->certificate == NULL) || !listen_for_clients (self, error))
+  if (!options->is_plain && self->certificate == NULL)
+    return FALSE;
+
+  GInetAddress *address = g_inet_socket_address_get_address (options->address);
+  guint16 port = g_inet_socket_address_get_port (options->address);
+
+  self->listener =
+    cyt_listener_new (address, port, self->certificate, cyt_client_accept, self, error);
+  if (self->listener == NULL)
     return FALSE;
 
   /* A fixed port lets a firewall and the clients' caches know the assets again. */
-  self->assets = cyt_asset_server_new (
-    options->world_folder, g_inet_socket_address_get_address (options->address),
-    g_inet_socket_address_get_port (options->address) != 0 ? self->port + 1 : 0, self->certificate,
-    error);
+  self->assets = cyt_asset_server_new (options->world_folder, address, port != 0 ? port + 1 : 0,
+                                       self->certificate, error);
   self->save_source = g_timeout_add_seconds (SAVE_INTERVAL_SECONDS, save_poses, self);
   return self->assets != NULL;
 }
@@ -137,12 +118,7 @@ cyt_server_free (CytServer *self)
   g_autoptr (GList) clients = g_hash_table_get_keys (self->clients);
 
   g_clear_handle_id (&self->save_source, g_source_remove);
-  if (self->service != NULL)
-    {
-      g_socket_service_stop (self->service);
-      g_signal_handlers_disconnect_by_data (self->service, self);
-      g_socket_listener_close (G_SOCKET_LISTENER (self->service));
-    }
+  g_clear_pointer (&self->listener, cyt_listener_free);
   for (const GList *link = clients; link != NULL; link = link->next)
     cyt_client_dismiss (link->data, _ ("The server is shutting down."));
   while (g_hash_table_size (self->clients) > 0)
@@ -152,7 +128,7 @@ cyt_server_free (CytServer *self)
 
   g_clear_pointer (&self->assets, cyt_asset_server_free);
   g_clear_pointer (&self->realm, cyt_realm_free);
-  g_clear_object (&self->service);
+
   g_clear_object (&self->certificate);
   g_hash_table_unref (self->clients);
   if (self->folder_lock >= 0)

@@ -5,6 +5,7 @@
 #include <gio/gio.h>
 
 #include "server/net/cyt-asset-server.h"
+#include "server/net/cyt-listener.h"
 #include "server/objects/cyt-player.h"
 
 G_BEGIN_DECLS
@@ -27,8 +28,7 @@ typedef struct
   CytStore *store;
   CytRealm *realm;
   GTlsCertificate *certificate; /* NULL when plain */
-  GSocketService *service;
-  guint16 port;
+  CytListener *listener;
   CytAssetServer *assets;
 
   GHashTable *clients;

@@ -70,8 +70,9 @@ follow (const CytLibrary *self, const CytProto *external, char **missing, const 
 
       if (proto != NULL)
         return proto;
-      if (document == NULL
-          && !g_hash_table_lookup_extended (self->failures, uri, NULL, (gpointer *) failure))
+      if (*failure == NULL)
+        *failure = g_hash_table_lookup (self->failures, uri);
+      if (document == NULL && !g_hash_table_contains (self->failures, uri))
         {
           *missing = g_steal_pointer (&uri);
           break;
@@ -108,7 +109,7 @@ char *
 cyt_library_get_missing (const CytLibrary *self, const char **referrer)
 {
   char *missing = NULL;
-  const char *failure;
+  const char *failure = NULL;
 
   if (self->documents->len + g_hash_table_size (self->failures) >= MAX_DOCUMENTS)
     return NULL;

@@ -25,7 +25,7 @@ cyt_test_write (const char *name, const char *bytes, gssize length)
 
   g_mkdir_with_parents (folder, 0700);
   g_assert_true (
-    g_file_set_contents_full (path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_file_set_contents_full (path, bytes, length, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
 }
 
 void

@@ -77,11 +77,16 @@ static void
 test_looping_time_sensor (void)
 {
   g_autoptr (CytLocalWorld) world = cyt_test_world_new (
-    "DEF T TimeSensor { cycleInterval 7 loop TRUE } DEF Never TimeSensor { loop TRUE stopTime 1 }");
+    "DEF T TimeSensor { cycleInterval 7 loop TRUE } DEF Never TimeSensor { loop TRUE stopTime 1 }\n"
+    "DEF Last TimeSensor { cycleInterval 10 loop TRUE }");
 
   cyt_test_run_to (world, 15.75);
   cyt_assert_field (world, "T.fraction_changed", "0.25");
   cyt_assert_field (world, "Never.isActive", "0");
+
+  cyt_test_send (world, "Last.loop", "FALSE");
+  cyt_test_run_to (world, 16);
+  cyt_assert_field (world, "Last.fraction_changed", "0.6");
 
   cyt_test_send (world, "T.stopTime", "1000000017.5");
   cyt_test_run_to (world, 30);

@@ -109,7 +109,7 @@ main (int argc, char **argv)
   static const char *const runaways[][3] = {
     { "for (;;) try { for (;;); } catch (e) {}",
       "test.wrl:2: the Script was stopped: it ran for too long\n", "/scripts/loop" },
-    { "var a = []; a.length = 4e9; for (;;) a.indexOf(1);",
+    { "var a = []; a.length = 2e9; for (;;) a.indexOf(1);",
       "test.wrl:2: the Script was stopped: it ran for too long\n", "/scripts/slow-built-in" },
     { "for (var a = [];;) a.push(new ArrayBuffer(1e7));",
       "test.wrl:2: the Script was stopped: it used too much memory\n", "/scripts/memory" },

@@ -266,7 +266,7 @@ static const Capture captures[] = {
     { "#object|16954|", "#object|16955|", " 3804 ", "#object|16956|" } },
   { "telnet-echo.bin", "^TPT$", { "\nPassword:\n#after|1|\n{1, 0}\n" } },
   { "telnet-mssp.bin", "^([TE]+)\\1$", { NULL } },
-  { "forged-page.bin", "^PT$", { "\n#update|" } },
+  { "forged-page.bin", "^RT$", { "\nmal pages, " } },
 };
 
 static void

@@ -7,12 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/net/cyt-listener.h"
+
 struct _CytAssetServer
 {
   SoupServer *soup;
   char *folder; /* with links resolved, and a final slash */
   const char *scheme;
-  int port;
+  CytListener *listener;
   GCancellable *cancellable;
 };
 
@@ -119,22 +121,11 @@ on_request (SoupServer *soup,
     send_file (self, message, real, &status, type);
 }
 
-static gboolean
-listen_on (CytAssetServer *self,
-           GInetAddress *address,
-           guint16 port,
-           SoupServerListenOptions options,
-           GError **error)
+/* libsoup 3.2's own listener leaks a little with every connection. */
+static void
+on_accept (GIOStream *stream, GSocketAddress *local, GSocketAddress *remote, gpointer self)
 {
-  g_autoptr (GSocketAddress) wanted = g_inet_socket_address_new (address, port);
-
-  if (!soup_server_listen (self->soup, wanted, options, error))
-    return FALSE;
-
-  g_autoslist (GUri) uris = soup_server_get_uris (self->soup);
-
-  self->port = g_uri_get_port (uris->data);
-  return TRUE;
+  soup_server_accept_iostream (((CytAssetServer *) self)->soup, stream, local, remote, NULL);
 }
 
 CytAssetServer *
@@ -146,15 +137,14 @@ cyt_asset_server_new (const char *folder,
 {
   CytAssetServer *self = g_new (CytAssetServer, 1);
   g_autofree char *real = realpath (folder, NULL);
-  SoupServerListenOptions options = certificate != NULL ? SOUP_SERVER_LISTEN_HTTPS : 0;
 
-  *self = (CytAssetServer){ soup_server_new ("server-header", "Cytosol", "tls-certificate",
-                                             certificate, NULL),
+  *self = (CytAssetServer){ soup_server_new ("server-header", "Cytosol", NULL),
                             g_strconcat (real ?: folder, "/", NULL),
-                            certificate != NULL ? "https" : "http", 0, g_cancellable_new () };
+                            certificate != NULL ? "https" : "http", NULL, g_cancellable_new () };
   soup_server_add_handler (self->soup, NULL, on_request, self, NULL);
-  if ((port != 0 && listen_on (self, address, port, options, NULL))
-      || listen_on (self, address, 0, options, error))
+  self->listener = cyt_listener_new (address, port, certificate, on_accept, self, NULL)
+                     ?: cyt_listener_new (address, 0, certificate, on_accept, self, error);
+  if (self->listener != NULL)
     return self;
 
   cyt_asset_server_free (self);
@@ -165,6 +155,7 @@ void
 cyt_asset_server_free (CytAssetServer *self)
 {
   g_cancellable_cancel (self->cancellable);
+  g_clear_pointer (&self->listener, cyt_listener_free);
   soup_server_disconnect (self->soup);
   g_object_unref (self->soup);
   g_object_unref (self->cancellable);
@@ -175,5 +166,6 @@ cyt_asset_server_free (CytAssetServer *self)
 char *
 cyt_asset_server_get_base (const CytAssetServer *self, const char *host)
 {
-  return g_uri_join (G_URI_FLAGS_NONE, self->scheme, NULL, host, self->port, "/", NULL, NULL);
+  return g_uri_join (G_URI_FLAGS_NONE, self->scheme, NULL, host,
+                     cyt_listener_get_port (self->listener), "/", NULL, NULL);
 }

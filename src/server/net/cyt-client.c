@@ -206,23 +206,17 @@ on_login_timeout (gpointer user_data)
 }
 
 void
-cyt_client_accept (CytServer *server, GSocketConnection *socket)
+cyt_client_accept (GIOStream *stream,
+                   GSocketAddress *local,
+                   GSocketAddress *remote,
+                   gpointer user_data)
 {
-  g_autoptr (GSocketAddress) local = g_socket_connection_get_local_address (socket, NULL);
-  g_autoptr (GIOStream) stream =
-    server->certificate != NULL
-      ? g_tls_server_connection_new (G_IO_STREAM (socket), server->certificate, NULL)
-      : g_object_ref (G_IO_STREAM (socket));
-
-  if (local == NULL || stream == NULL)
-    return;
-
+  CytServer *server = user_data;
   CytClient *self = g_new (CytClient, 1);
   /* The address that this client reached us at, since we may listen on several. */
   g_autofree char *host =
     g_inet_address_to_string (g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (local)));
 
-  cyt_socket_tune_for_lines (g_socket_connection_get_socket (socket));
   *self = (CytClient){
     .outlet = { outlet_send, outlet_is_congested },
     .server = server,

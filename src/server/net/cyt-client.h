@@ -32,8 +32,11 @@ typedef struct
   guint resume_source;
 } CytClient;
 
-/* The client frees itself when its connection has closed. */
-void cyt_client_accept (CytServer *server, GSocketConnection *socket);
+/* A CytAcceptFunc for a CytServer. The client frees itself when its connection has closed. */
+void cyt_client_accept (GIOStream *stream,
+                        GSocketAddress *local,
+                        GSocketAddress *remote,
+                        gpointer user_data);
 /* Takes its player out of the world now, and hangs up with @reason as a line of text. */
 void cyt_client_dismiss (CytClient *self, const char *reason);
 

@@ -207,7 +207,14 @@ read_string (CytLexer *self, char **value)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (!scan_string (self, text))
+  /* Some exporters leave the quotes off a number that stands for a string. */
+  if (is_digit (skip_space (self)))
+    {
+      CytWord word = cyt_lexer_read_word (self);
+
+      g_string_append_len (text, word.text, word.length);
+    }
+  else if (!scan_string (self, text))
     return FALSE;
 
   g_autofree char *valid = g_utf8_make_valid (text->str, text->len);

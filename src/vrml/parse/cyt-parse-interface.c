@@ -108,6 +108,11 @@ parse_declaration (CytParser *self, CytProto *proto, guint index)
 
   /* Authors leave defaults out, and give them to events, and neither does harm. */
   cyt_lexer_read_word (&self->lexer);
+  if (cyt_lexer_accept_word (&self->lexer, "IS"))
+    {
+      cyt_parser_warn (self, _ ("IS cannot be used in a PROTO’s interface; it is ignored"));
+      cyt_lexer_read_word (&self->lexer);
+    }
   return at_declaration_end (self)
          || cyt_parse_value (self, type,
                              cyt_node_slot (proto->initial, &proto->type.fields[index]));

@@ -181,6 +181,16 @@ parse_field (CytParser *self, CytNode *node, CytWord name)
   return skip_value (self);
 }
 
+/* Editors that also write X3D leave these in VRML97 files. */
+static void
+skip_x3d_statement (CytParser *self, CytWord keyword)
+{
+  cyt_parser_warn (self, _ ("%.*s belongs to X3D, and is ignored"), QUOTED (keyword));
+  cyt_lexer_read_word (&self->lexer);
+  if (cyt_lexer_accept_word (&self->lexer, "AS"))
+    cyt_lexer_read_word (&self->lexer);
+}
+
 /* PROTO, EXTERNPROTO and ROUTE may stand wherever a node or a field can.
  * Returns: whether @word began one; look at the parser's error to see how it went */
 static gboolean
@@ -190,6 +200,8 @@ parse_declaration (CytParser *self, CytWord word)
     cyt_parse_route (self);
   else if (cyt_word_is (word, "PROTO") || cyt_word_is (word, "EXTERNPROTO"))
     cyt_parse_proto (self, word.text[0] == 'E');
+  else if (cyt_word_is (word, "EXPORT") || cyt_word_is (word, "IMPORT"))
+    skip_x3d_statement (self, word);
   else
     return FALSE;
   return TRUE;

@@ -11,9 +11,10 @@ has_stop_time (const CytTimeSensorNode *self)
 static double
 first_cycle_start (const CytTimeSensorNode *self)
 {
-  return self->startTime == 0 && self->loop && !has_stop_time (self)
-           ? self->node.model->scene->loop_origin
-           : self->startTime;
+  if (self->isActive)
+    return self->first_cycle_start;
+  return self->startTime == 0 && self->loop ? self->node.model->scene->loop_origin
+                                            : self->startTime;
 }
 
 static double
@@ -85,6 +86,7 @@ cyt_time_sensor_evaluate (CytTimeSensorNode *self)
       self->cycle = 0;
       if (!is_due (self, now, previously))
         return;
+      self->first_cycle_start = first_cycle_start (self);
       CYT_EMIT (self, isActive, TRUE);
     }
   else if (!self->enabled || end_time (self) <= now)

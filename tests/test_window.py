@@ -1,0 +1,163 @@
+"""The real window under Xvfb, driven by real pointer and key events."""
+
+import pathlib
+import re
+import sqlite3
+
+import pytest
+
+from support.programs import DATA, wait_for
+from support.protocol import Client
+from support.window import Display, Window
+
+RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
+HALL = (0, 0, 51)
+
+
+@pytest.fixture
+def launch(closing):
+    """Ask for it after any server, so that the window closes first."""
+    display = closing(Display())
+    return lambda *arguments, **named: closing(Window(display, *arguments, **named))
+
+
+def as_guest(server):
+    return server.url.replace("//", "//guest@")
+
+
+def test_a_student_plays_with_pointer_and_keys(server, closing, launch):
+    other = closing(Client(server))
+    other.send("move", [0, 500, 0], [0, 1, 0, 0])
+    window = launch(as_guest(server))
+    window.wait_for_title("hall")
+    ids = other.look()
+    student = ids["Guest 2"]
+
+    window.click(RED)
+    assert other.expect("Update") == [ids["light"], "state", 1]
+    window.find(GREEN)
+    other.call(ids["light"], "activate")
+    x, y = window.find(BLUE)
+
+    def pose():
+        return other.watch(student)
+
+    window.do("keydown", "w")
+    wait_for(lambda: pose()["position"][2] < 9.7, "a step forward")
+    window.do("keyup", "w", "key", "f", "keydown", "e")
+    wait_for(lambda: pose()["position"][1] > 0.2, "a rise")
+    window.do("keyup", "e")
+    window.drag((500, 120), (560, 120))
+    wait_for(lambda: pose()["orientation"][1] < -0.9 and pose()["orientation"][3] > 0.1, "a turn")
+    wait_for(lambda: window.find(BLUE)[0] < x - 60, "the view to follow")
+
+    window.do("key", "Return")
+    window.type("<b>wasd</b> & hi")
+    assert other.expect("Say") == [student, "Guest 2", "<b>wasd</b> & hi"]
+
+    # The first Nearby button is the bell's, and its window takes the keyboard.
+    window.do("key", "Escape", "alt+1", "Tab", "Tab", "Tab")
+    window.do("key", "space")
+    assert other.expect("Say")[2] == "Ding, Guest 2!"
+
+    window.do("key", "ctrl+w")
+    assert other.expect("Gone") == [student]
+    window.wait_for_title("Cytosol")
+
+
+def test_dragging_a_dial_and_choosing_a_command(mock, launch):
+    dial = mock.add("GenericIO", """
+        PROTO Dial [ eventOut SFRotation angle_changed ] { Transform {
+          rotation 1 0 0 1.5708 children [
+            CylinderSensor { diskAngle 1.5 rotation_changed IS angle_changed }
+            Shape { appearance Appearance { material Material { diffuseColor 0 0 0
+                      emissiveColor 1 1 0 } } geometry Cylinder { radius 2 height 0.1 } } ] } }
+        Dial {}""", vrml_outputs={"angle": "SFRotation"})
+    window = launch(as_guest(mock))
+    x, y = window.find(YELLOW)
+    window.drag((x + 80, y), (x, y - 80))
+    angle = wait_for(lambda: mock.heard("update"))[-1][2][3]
+    assert angle == pytest.approx(1.57, abs=0.15)
+
+    before = window.picture().crop((0, 60, 400, 200)).tobytes()
+    mock.send("Commands", "w", "<i>Pick", dial, [["One", "one", []], ["Two", "two", [2, "b"]]])
+    wait_for(lambda: window.picture().crop((0, 60, 400, 200)).tobytes() != before, "the window")
+    window.do("key", "Tab", "space")
+    mock.expect("call", 1, dial, "two", [2, "b"])
+    assert "arkup" not in str(window.log)
+
+
+def test_playing_alone_keeps_even_an_unfinished_note(launch):
+    window = launch()
+    window.do("key", "Return")
+    window.wait_for_title("The Playground")
+    window.do("key", "alt+3")
+    window.type("Half a thought", then=None)
+    window.close()
+
+    rows = sqlite3.connect("data/cytosol/alone/class.sqlite").execute("SELECT fields FROM entries")
+    assert ["Half a thought" in fields for fields, in rows] == [True]
+
+
+def test_joining_by_address_with_a_class_code(serve, play, launch):
+    server = serve("--open")
+    play(server, "Ada", "--create", environment={"XDG_STATE_HOME": str(pathlib.Path.cwd())}).close()
+    window = launch(f"cytosol://Ada@127.0.0.1:{server.port}")
+
+    window.type("guess")
+    dialog = wait_for(lambda: set(window.toplevels()) - {window.id}, "the class code").pop()
+    window.focus(dialog)
+    window.do("key", "alt+m")
+    window.log.expect("name or password is not right")
+
+    window.focus(window.id)
+    window.type("secret")
+    window.find(RED)
+    recent = pathlib.Path("state/cytosol/servers.ini").read_text()
+    assert f"Addresses=cytosol://127.0.0.1:{server.port};" in recent and "Ada" not in recent
+
+    server.kill()
+    window.log.expect("connection to the server was lost")
+
+
+@pytest.mark.parametrize("gl", ["", "gles"])
+def test_a_local_file_is_framed(launch, gl):
+    pathlib.Path("tiny.wrl").write_text("""#VRML V2.0 utf8
+        Transform { translation 7e-6 0 0 children Shape { geometry Box { size 1e-6 1e-6 1e-6 }
+          appearance Appearance { material Material { diffuseColor 0 0 0 emissiveColor 1 1 0 } } } }
+        """)
+    window = launch("tiny.wrl", environment={"GDK_GL": gl})
+    wait_for(lambda: abs(window.find(YELLOW)[0] - 683) < 10, "the box in the middle")
+    assert not re.search("WARNING|CRITICAL", str(window.log))
+
+
+def test_a_local_file_asks_before_using_the_network(mock, launch):
+    mock.files["part.wrl"] = """
+        Shape { geometry Box {} appearance Appearance {
+          material Material { diffuseColor 0 0 0 emissiveColor 1 1 0 } } }"""
+    pathlib.Path("a.wrl").write_text(f"""#VRML V2.0 utf8
+        Background {{ skyColor 0 0 0.2 }} Inline {{ url "{mock.http.url}part.wrl" }}""")
+    window = launch("a.wrl")
+    window.find(HALL)
+    assert mock.http.answers == []
+    window.do("key", "alt+a")
+    window.find(YELLOW)
+
+
+def test_a_broken_file_leaves_the_start_page(launch):
+    pathlib.Path("bad.wrl").write_text("#VRML V2.0 utf8\nShape {\n  geometry Box { size x } }")
+    window = launch("bad.wrl")
+    window.log.expect("bad.wrl:3:23: expected a number")
+    window.wait_for_title("Cytosol")
+
+
+def test_without_gl_the_nearby_list_still_works(mock, launch):
+    button = mock.add("VRMLButton", (DATA / "two-rooms" / "switch.wrl").read_text())
+    window = launch(as_guest(mock), environment={"GDK_GL": "disable"})
+    window.log.expect("GL support disabled")
+
+    def press():
+        window.do("key", "alt+3", "alt+1", "Tab", "space")
+        return [1, button, "activate", []] in mock.heard("call")
+
+    wait_for(press, "the button in the Nearby list")
