@@ -55,9 +55,8 @@ def test_a_student_plays_with_pointer_and_keys(server, closing, launch):
     window.type("<b>wasd</b> & hi")
     assert other.expect("Say") == [student, "Guest 2", "<b>wasd</b> & hi"]
 
-    # The first Nearby button is the bell's, and its window takes the keyboard.
-    window.do("key", "Escape", "alt+1", "Tab", "Tab", "Tab")
-    window.do("key", "space")
+    # The Nearby list has the room, the other guest and then the bell.
+    window.do("key", "Escape", "alt+1", "Down", "Down", "space")
     assert other.expect("Say")[2] == "Ding, Guest 2!"
 
     window.do("key", "ctrl+w")
@@ -157,7 +156,7 @@ def test_without_gl_the_nearby_list_still_works(mock, launch):
     window.log.expect("GL support disabled")
 
     def press():
-        window.do("key", "alt+3", "alt+1", "Tab", "space")
+        window.do("key", "alt+3", "alt+1", "End", "space")
         return [1, button, "activate", []] in mock.heard("call")
 
     wait_for(press, "the button in the Nearby list")

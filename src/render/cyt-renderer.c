@@ -284,7 +284,7 @@ begin_frame (const CytEnvironment *environment, int width, int height)
   /* Of two shapes in the very same place, authors expect the first in the file to show. */
   glDepthFunc (GL_LESS);
   glDisable (GL_BLEND);
-  glBlendFunc (GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+  glBlendFuncSeparate (GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
   if (epoxy_is_desktop_gl ())
     glEnable (GL_PROGRAM_POINT_SIZE);
 }

@@ -17,12 +17,11 @@ typedef struct
   int steps;
 } Operation;
 
-/* The keyboard should stop at a row's buttons, and not at the row. */
 static GtkWidget *
-wrap_in_row (GtkWidget *content, gboolean takes_focus)
+wrap_in_row (GtkWidget *content)
 {
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "can-focus",
-                                 takes_focus, "child", content, NULL);
+  GtkWidget *row =
+    g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child", content, NULL);
 
   gtk_widget_show_all (row);
   return row;
@@ -34,10 +33,37 @@ on_operate (const Operation *operation)
   cyt_session_operate (operation->session, operation->object, operation->control, operation->steps);
 }
 
+/* On the row itself, keys work its first control. Tab leads on to the buttons. */
+static gboolean
+on_row_key (GtkWidget *row, GdkEventKey *event, Operation *operation)
+{
+  gboolean is_button = operation->steps == 0;
+  int steps = (event->keyval == GDK_KEY_Right) - (event->keyval == GDK_KEY_Left);
+
+  if (!gtk_widget_is_focus (row)
+      || (is_button ? event->keyval != GDK_KEY_space && event->keyval != GDK_KEY_Return
+                    : steps == 0))
+    return GDK_EVENT_PROPAGATE;
+
+  cyt_session_operate (operation->session, operation->object, operation->control, steps);
+  return GDK_EVENT_STOP;
+}
+
 static void
 free_operation (gpointer operation, GClosure *closure)
 {
   g_free (operation);
+}
+
+static void
+connect_operation (GtkWidget *widget,
+                   const char *signal,
+                   GCallback handler,
+                   Operation operation,
+                   GConnectFlags flags)
+{
+  g_signal_connect_data (widget, signal, handler, g_memdup2 (&operation, sizeof operation),
+                         free_operation, flags);
 }
 
 static void
@@ -50,9 +76,7 @@ add_button (
   atk_object_set_name (gtk_widget_get_accessible (button), spoken);
   gtk_widget_set_tooltip_text (button, spoken);
   gtk_widget_set_focus_on_click (button, FALSE);
-  g_signal_connect_data (button, "clicked", G_CALLBACK (on_operate),
-                         g_memdup2 (&operation, sizeof operation), free_operation,
-                         G_CONNECT_SWAPPED);
+  connect_operation (button, "clicked", G_CALLBACK (on_operate), operation, G_CONNECT_SWAPPED);
   gtk_container_add (GTK_CONTAINER (box), button);
 }
 
@@ -104,7 +128,12 @@ cyt_nearby_row_new (gpointer item, gpointer session)
   for (guint i = 0; nearby->controls[i] != '\0'; i++)
     gtk_container_add (GTK_CONTAINER (controls),
                        create_control (nearby, (Operation){ session, nearby->object, i }));
-  return wrap_in_row (row, nearby->controls[0] == '\0');
+  row = wrap_in_row (row);
+  if (nearby->controls[0] != '\0')
+    connect_operation (
+      row, "key-press-event", G_CALLBACK (on_row_key),
+      (Operation){ session, nearby->object, 0, nearby->controls[0] != CYT_CONTROL_BUTTON }, 0);
+  return row;
 }
 
 GtkWidget *
@@ -124,7 +153,7 @@ cyt_goal_row_new (gpointer card, gpointer unused)
 
   if (goal->is_done)
     cyt_widget_add_class (row, "goal-done");
-  return wrap_in_row (row, TRUE);
+  return wrap_in_row (row);
 }
 
 GtkWidget *
@@ -145,5 +174,5 @@ cyt_entry_row_new (gpointer card, gpointer unused)
   gtk_grid_attach (GTK_GRID (grid), cyt_label_new (entry->title, "heading"), 0, 0, 1, 1);
   gtk_grid_attach (GTK_GRID (grid), date, 1, 0, 1, 1);
   gtk_grid_attach (GTK_GRID (grid), text, 0, 1, 2, 1);
-  return wrap_in_row (grid, TRUE);
+  return wrap_in_row (grid);
 }

@@ -187,6 +187,12 @@ cyt_view_realize (GtkWidget *widget)
   if (gtk_gl_area_get_error (GTK_GL_AREA (self)) == NULL)
     self->renderer = cyt_renderer_new (&error);
 
+  /* On ES, GTK 3 swaps red and blue unless the picture is a texture, which it is only with alpha.
+   */
+  if (self->renderer != NULL
+      && gdk_gl_context_get_use_es (gtk_gl_area_get_context (GTK_GL_AREA (self))))
+    gtk_gl_area_set_has_alpha (GTK_GL_AREA (self), TRUE);
+
   if (self->renderer == NULL)
     g_signal_emit (self, failed_signal, 0,
                    (error ?: gtk_gl_area_get_error (GTK_GL_AREA (self)))->message);
