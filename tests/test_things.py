@@ -31,7 +31,8 @@ def cube(colour):
 
 def relay(ports):
     """A node that passes each input of {input: (type, output)} to its output."""
-    fields = "".join(f"eventIn {t} set_{i} eventOut {t} {o}_changed " for i, (t, o) in ports.items())
+    fields = "".join(f"eventIn {t} set_{i} eventOut {t} {o}_changed "
+                     for i, (t, o) in ports.items())
     code = "".join(f"function set_{i}(v) {{ {o}_changed = v; }}" for i, (_, o) in ports.items())
     return f'Script {{ {fields} url "javascript:{code}" }}'
 

@@ -19,7 +19,8 @@ SQUARE = ("IndexedFaceSet { coord Coordinate { point [-3 -3 0, 3 -3 0, 3 3 0, -3
 
 def square(material="", texture="", fields=""):
     material = "" if material is None else f"material Material {{ {material} }}"
-    return f"Shape {{ appearance Appearance {{ {material} {texture} }} geometry {SQUARE % fields} }}"
+    appearance = f"Appearance {{ {material} {texture} }}"
+    return f"Shape {{ appearance {appearance} geometry {SQUARE % fields} }}"
 
 
 def pixel_texture(image):

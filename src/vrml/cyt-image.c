@@ -60,9 +60,9 @@ cyt_image_new_from_field (const CytArray *field)
 
   const guint32 *header = cyt_array_data (field);
   const guint32 *packed = header + CYT_IMAGE_HEADER_LENGTH;
-  gsize count = field->length - CYT_IMAGE_HEADER_LENGTH;
+  gsize count = (gsize) header[0] * header[1];
   gboolean is_grey = header[2] <= 2, has_alpha = header[2] % 2 == 0;
-  guint8 *pixels = g_malloc_n (count, 4);
+  guint8 *pixels = g_malloc0_n (count, 4);
 
   for (gsize i = 0; i < count; i++)
     {

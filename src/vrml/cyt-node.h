@@ -66,8 +66,8 @@ typedef struct
   CytNodeKind kind;
   CytTrait trait;
   guint size;
-  const CytField *fields;
   guint n_fields;
+  const CytField *fields;
   CytNode *defaults; /* a node with every field at its default */
   CytProto *proto;   /* for CYT_NODE_Instance */
 } CytNodeType;

@@ -254,6 +254,7 @@ read_scalars (CytLexer *self, CytArray **array, gsize count, gsize wanted)
   const CytFieldTypeInfo info = cyt_field_types[(*array)->type];
   gboolean ok = TRUE;
 
+  g_assert (info.width > 0);
   for (gsize end = count + wanted; count < end && skip_space (self) != ']'; count++)
     {
       if (count == (gsize) (*array)->length * info.width)
@@ -274,7 +275,7 @@ read_image (CytLexer *self, CytArray **image)
   if (!read_scalars (self, image, 0, CYT_IMAGE_HEADER_LENGTH))
     return FALSE;
 
-  const gint32 *header = cyt_array_data (*image);
+  const gint32 *header = (const gint32 *) (*image)->data;
 
   if ((*image)->length == CYT_IMAGE_HEADER_LENGTH && header[0] > 0 && header[1] > 0
       && !read_scalars (self, image, CYT_IMAGE_HEADER_LENGTH, (gsize) header[0] * header[1]))

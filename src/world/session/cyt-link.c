@@ -193,16 +193,15 @@ read_login_answer (CytLink *self, const char *line)
   g_auto (CytMessage) message = { 0 };
   const char *reason;
   gint64 version;
+  const char *name =
+    line[0] == '#' && cyt_message_parse (&message, line + 1, NULL) ? message.name : "";
 
   if (is_moo_refusal (line))
     fail (self, CYT_LINK_ERROR_REFUSED, _ ("The server refused: %s Check your name and password."),
           self->last_text);
-  else if (line[0] != '#' || !cyt_message_parse (&message, line + 1, NULL))
-    return FALSE;
-  else if (g_str_equal (message.name, "Refused") && cyt_value_unpack (message.values, "s", &reason))
+  else if (g_str_equal (name, "Refused") && cyt_value_unpack (message.values, "s", &reason))
     fail (self, CYT_LINK_ERROR_REFUSED, "%s", reason);
-  else if (!g_str_equal (message.name, "Ready")
-           || !cyt_value_unpack (message.values, "x", &version))
+  else if (!g_str_equal (name, "Ready") || !cyt_value_unpack (message.values, "x", &version))
     return FALSE;
   else if (version < CYT_PROTOCOL_VERSION)
     fail (
