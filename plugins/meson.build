@@ -16,7 +16,7 @@ foreach name : ['generic', 'generic-io', 'gfsd', 'player', 'scene-root', 'vrml-b
     install_dir: plugindir,
     install_rpath: libdir,
   )
-  configure_file(input: name / name + '.plugin', output: '@PLAINNAME@', copy: true, install_dir: plugindir)
+  import('fs').copyfile(name / name + '.plugin', install: true, install_dir: plugindir)
 endforeach
 
 foreach name : ['generic', 'gfsd', 'vrml-button']

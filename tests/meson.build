@@ -1,6 +1,7 @@
 # "meson test" runs these from the build folder. "./dev test" also runs the Python tests, which
 # drive the installed programs.
 test_env = environment({
+  'CYTOSOL_MEDIA_MODULE': media_module.full_path(),
   'CYTOSOL_PLUGIN_PATH': plugin_build_dir,
   'CYTOSOL_SCRIPT_WORKER': script_worker.full_path(),
   'CYTOSOL_SERVER': server.full_path(),
@@ -11,7 +12,7 @@ test_env = environment({
 
 test_world_lib = static_library('test-world', 'unit/cyt-test-world.c', dependencies: world_dep)
 
-foreach name : ['events', 'geometry', 'navigation', 'parser', 'scripts', 'sensors', 'session', 'wire']
+foreach name : ['behaviours', 'events', 'geometry', 'media', 'navigation', 'parser', 'scripts', 'sensors', 'session', 'vrml1', 'wire']
   program = executable('test-' + name, 'unit' / 'test-' + name + '.c', link_with: test_world_lib, dependencies: world_dep)
   test(name, program, env: test_env, protocol: 'tap', timeout: 300)
 endforeach

@@ -41,7 +41,7 @@ def agrees(row, found):
 
 
 def test_files_load_with_the_right_bounds_and_counts():
-    wanted = {path: row for path, row in rows().items() if row["format"] == "vrml97"}
+    wanted = rows()
     done = subprocess.run([PREFIX / "bin" / "cytosol-tool", "info", "--json", *wanted],
                           cwd=CORPUS, capture_output=True, text=True)
     assert done.returncode in (0, 1), done.stderr
@@ -53,6 +53,15 @@ def test_files_load_with_the_right_bounds_and_counts():
 
 def difference(first, second):
     return max(ImageStat.Stat(ImageChops.difference(first, second)).mean)
+
+
+def test_the_pitfalls_look_right():
+    pitfalls = {path: row for path, row in rows().items() if path.startswith("pitfalls/")}
+    assert pitfalls
+    for path, row in pitfalls.items():
+        run("cytosol-tool", "snapshot", CORPUS / path, "shown.png", "--size", "320x240")
+        reference = Image.open(CORPUS / row["reference"]).convert("RGB")
+        assert difference(Image.open("shown.png").convert("RGB"), reference) < 1.5, path
 
 
 @pytest.mark.parametrize("path", EXPORTERS.values(), ids=EXPORTERS)

@@ -219,6 +219,7 @@ def test_only_public_files_are_served(serve):
      "“bell”: verb “log”, action 1: “state” must be an SFInt32"),
     ("routes", [{"from": "dial.user_rotation", "to": "light.state"}], "SFRotation to an SFInt32"),
     ("goals", [{"id": "a", "text": "b", "when": "bell.ring"}], "neither a verb nor an output"),
+    ("goals", [{"id": "a", "text": "b", "when": "player.say", "points": "1"}], "a whole number"),
     ("start", "attic", "start: there is no object “attic”"),
 ])
 def test_a_fault_in_a_world_is_named(path, value, message):
@@ -230,6 +231,22 @@ def test_a_fault_in_a_world_is_named(path, value, message):
 
     log = run("cytosol-server", "--data", "class", "--world", edited_world(edit), status=1).stderr
     assert "world.json: " in log and message in log
+
+
+def test_a_likely_slip_in_a_world_is_pointed_out(serve):
+    def edit(world):
+        world["objects"]["light"]["properties"].update(postion=[0, 0, 0], URL="a", colour=1)
+        world["objects"]["hall"]["properties"]["url"] = "Hall.wrl"
+
+    server = serve("--plain", world=edited_world(edit))
+    server.close()
+    log = str(server.log)
+    assert all(text in log for text in ("for “position”", "for “url”", "“Hall.wrl” is not"))
+    assert "colour" not in log
+
+    pathlib.Path("world/world.json").write_text('{\n"id": "a",}')
+    log = run("cytosol-server", "--data", "class", "--world", "./world", status=1).stderr
+    assert "world.json:2:" in log and "stray or missing comma" in log
 
 
 def test_a_data_folder_is_guarded(serve):

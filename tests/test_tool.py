@@ -47,10 +47,22 @@ def test_info():
     good, gone, empty = map(json.loads, done.stdout.splitlines())
 
     assert good.pop("bbox") == pytest.approx([-2**0.5, -0.5, -2**0.5, 2**0.5, 6, 2**0.5])
-    assert "good.wrl:3:65: “Teapot”" in good.pop("warnings")[0]
+    assert "good.wrl:3:58: “Teapot”" in good.pop("warnings")[0]
     assert good == {"file": "good.wrl", "ok": True, "error": None, "triangles": 24}
     assert not gone["ok"] and "gone.wrl: No such file" in gone["error"]
     assert (empty["ok"], empty["triangles"], empty["bbox"]) == (True, 0, None)
+
+
+def test_check_shows_the_source():
+    pathlib.Path("part.wrl").write_text("#VRML V2.0 utf8\r\nGroup { glów\x1b 1 }\r\n")
+    pathlib.Path("a.wrl").write_text('#VRML V2.0 utf8\nInline { url "part.wrl" }')
+    pathlib.Path("b.wrl").write_text("#VRML V2.0 utf8\n\nWorldInfo { title \"é\" } Box { size x }")
+    warned = run("cytosol-tool", "check", "a.wrl").stderr
+    assert warned.startswith("part.wrl:2:9: Group has no field") and "\x1b" not in warned
+
+    cause, source, caret = run("cytosol-tool", "check", "b.wrl", status=1).stderr.splitlines()
+    assert cause.startswith("b.wrl:3:") and "expected a number" in cause
+    assert source[caret.index("^")] == "x"
 
 
 @pytest.mark.parametrize("scene, colour", [
@@ -101,6 +113,27 @@ def test_a_texture_is_the_right_way_up():
                                             "{ translation 0.5 0 }"))
     assert moved.getpixel((140, 60)) == (255, 0, 0)
     assert snapshot('Background { frontUrl "corner.png" }').getpixel((60, 60)) == (255, 0, 0)
+
+
+def test_a_movie_shows_the_frame_of_the_moment():
+    for number, colour in enumerate(["red", "lime", "blue"]):
+        Image.new("RGB", (16, 16), colour).save(f"{number}.jpg", quality=100)
+    subprocess.run("gst-launch-1.0 -q multifilesrc location=%d.jpg caps=image/jpeg,framerate=1/1 "
+                   "! jpegdec ! videoconvert ! theoraenc ! oggmux ! filesink location=a.ogv".split(),
+                   check=True)
+    for fields, seconds, colour in [("", 1.5, (255, 0, 0)), ("loop TRUE", 1.5, (0, 255, 0)),
+                                    ("loop TRUE speed 2", 2.7, (0, 0, 255)),
+                                    ("loop TRUE speed -1", 0.5, (0, 0, 255))]:
+        scene = square(None, f'texture MovieTexture {{ url "a.ogv" {fields} }}')
+        found = snapshot(scene, "--time", seconds).getpixel(MIDDLE)
+        assert is_near(found, colour, 30), (fields, found)
+
+
+def test_a_world_runs_without_gstreamer(monkeypatch):
+    monkeypatch.setenv("CYTOSOL_MEDIA_MODULE", "none.so")
+    scene = 'Sound { source AudioClip { url "scene.wrl" } }' + square(None)
+    assert snapshot(scene).getpixel(MIDDLE) == (255, 255, 255)
+    assert "need GStreamer" in run("cytosol-tool", "check", "scene.wrl").stderr
 
 
 def test_lines_and_points_take_no_light():

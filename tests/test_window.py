@@ -55,8 +55,13 @@ def test_a_student_plays_with_pointer_and_keys(server, closing, launch):
     window.type("<b>wasd</b> & hi")
     assert other.expect("Say") == [student, "Guest 2", "<b>wasd</b> & hi"]
 
+    before = pose()["position"]
+    window.do("keydown", "Down")
+    wait_for(lambda: pose()["position"] != before, "a step after the chat")
+    window.do("keyup", "Down")
+
     # The Nearby list has the room, the other guest and then the bell.
-    window.do("key", "Escape", "alt+1", "Down", "Down", "space")
+    window.do("key", "alt+1", "Down", "Down", "space")
     assert other.expect("Say")[2] == "Ding, Guest 2!"
 
     window.do("key", "ctrl+w")
@@ -96,6 +101,38 @@ def test_playing_alone_keeps_even_an_unfinished_note(launch):
 
     rows = sqlite3.connect("data/cytosol/alone/class.sqlite").execute("SELECT fields FROM entries")
     assert ["Half a thought" in fields for fields, in rows] == [True]
+
+
+def test_one_window_can_play_alone_once_another_has_left(launch):
+    first, second = launch(), launch()
+    for window in (first, second, first):
+        window.focus(window.id)
+        window.do("key", "Return")
+        window.wait_for_title("The Playground")
+        window.do("key", "ctrl+w")
+        window.wait_for_title("Cytosol")
+        wait_for(lambda: not window.children(), "its server to stop")
+
+
+def test_joining_again_keeps_the_note_for_its_writer(server, closing, launch):
+    closing(Client(server, 'create "Zoe" "secret"')).close()
+    window = launch(server.url.replace("//", "//Zoe@"))
+    window.type("secret")
+    window.find(RED)
+    window.do("key", "alt+3")
+    window.type("Draft", then=None)
+
+    elsewhere = closing(Client(server, 'connect "Zoe" "secret"'))
+    window.log.expect("joined from somewhere else")
+    window.do("key", "alt+j")
+    elsewhere.input.expect("You have joined from somewhere else")
+    window.find(RED)
+
+    def saved():
+        window.do("key", "alt+3", "ctrl+Return")
+        return sqlite3.connect("class/class.sqlite").execute("SELECT fields FROM entries").fetchone()
+
+    assert "Draft" in wait_for(saved, "the note")[0]
 
 
 def test_joining_by_address_with_a_class_code(serve, play, launch):
@@ -141,6 +178,49 @@ def test_a_local_file_asks_before_using_the_network(mock, launch):
     assert mock.http.answers == []
     window.do("key", "alt+a")
     window.find(YELLOW)
+
+
+def block(colour, at="0 0 0"):
+    glow = " ".join(str(part / 255) for part in colour)
+    return f"""Transform {{ translation {at} children Shape {{ geometry Box {{}} appearance
+        Appearance {{ material Material {{ diffuseColor 0 0 0 emissiveColor {glow} }} }} }} }}"""
+
+
+def write_world(name, text):
+    pathlib.Path(name).write_text("#VRML V2.0 utf8\n" + text)
+
+
+def test_saving_reloads_and_keeps_the_camera(launch):
+    scene = """Viewpoint { description "Near" } Viewpoint { description "Far" position 50 0 10 }
+               Inline { url "part.wrl" }""" + block(RED)
+    write_world("a.wrl", scene)
+    write_world("part.wrl", block(GREEN, "50 0 0"))
+    window = launch("a.wrl")
+    window.find(RED)
+    window.do("key", "v")
+    window.find(GREEN)
+
+    write_world("a.wrl", "Group {")
+    window.log.expect("a.wrl:2:")
+    assert window.locate(GREEN)
+    write_world("part.wrl", block(BLUE, "50 0 0"))
+    write_world("a.wrl", scene)
+    window.find(BLUE)
+    write_world("part.wrl", block(YELLOW, "50 0 0"))
+    window.find(YELLOW)
+
+
+def test_a_link_leads_to_another_world_and_keys_reach_it(launch):
+    write_world("a.wrl", f'Anchor {{ url ["gone.wrl" "B.wrl#Far"] children {block(RED)} }}')
+    write_world("b.wrl", f"""Viewpoint {{}} DEF Far Viewpoint {{ position 50 0 10 }}
+        DEF Choice Switch {{ whichChoice 0
+                             choice [ {block(GREEN, "50 0 0")} {block(BLUE, "50 0 0")} ] }}
+        DEF Keys KeySensor {{}} ROUTE Keys.actionKeyPress TO Choice.whichChoice""")
+    window = launch("a.wrl")
+    window.click(RED)
+    window.find(GREEN)
+    window.do("key", "F1")
+    window.find(BLUE)
 
 
 def test_a_broken_file_leaves_the_start_page(launch):

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 #include "assets/cyt-http.h"
 
@@ -28,6 +29,8 @@ typedef struct
 
 G_DEFINE_FINAL_TYPE (CytAssets, cyt_assets, G_TYPE_OBJECT)
 
+static guint file_wanted_signal;
+
 static void
 cyt_assets_finalize (GObject *object)
 {
@@ -43,6 +46,9 @@ static void
 cyt_assets_class_init (CytAssetsClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = cyt_assets_finalize;
+
+  file_wanted_signal = g_signal_new ("file-wanted", CYT_TYPE_ASSETS, G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_FILE);
 }
 
 static void
@@ -213,6 +219,36 @@ is_file (const char *uri)
   return g_strcmp0 (g_uri_peek_scheme (uri), "file") == 0;
 }
 
+static gboolean
+may_read_files (CytAssets *self, const char *referrer)
+{
+  return self->allows_files && (referrer == NULL || is_file (referrer));
+}
+
+gboolean
+cyt_assets_may_lead_somewhere (CytAssets *self, const char *uri, const char *referrer)
+{
+  g_autofree char *origin = cyt_origin_of (uri);
+  g_autofree char *file = g_strndup (uri, strcspn (uri, "#"));
+  g_autofree char *named =
+    may_read_files (self, referrer) ? g_filename_from_uri (file, NULL, NULL) : NULL;
+  g_autofree char *path = named != NULL ? match_case (named) : NULL;
+
+  return origin != NULL || (path != NULL && g_file_test (path, G_FILE_TEST_EXISTS));
+}
+
+static void
+begin_reading (CytAssets *self, const char *uri, GTask *task)
+{
+  g_autoptr (GFile) file = g_signal_has_handler_pending (self, file_wanted_signal, 0, FALSE)
+                             ? g_file_new_for_uri (uri)
+                             : NULL;
+
+  if (file != NULL)
+    g_signal_emit (self, file_wanted_signal, 0, file);
+  g_task_run_in_thread (task, read_file_in_thread);
+}
+
 void
 cyt_assets_fetch_async (CytAssets *self,
                         const char *uri,
@@ -232,8 +268,8 @@ cyt_assets_fetch_async (CytAssets *self,
 
   if (!is_file (uri))
     check_origin (g_steal_pointer (&task));
-  else if (self->allows_files && (referrer == NULL || is_file (referrer)))
-    g_task_run_in_thread (task, read_file_in_thread);
+  else if (may_read_files (self, referrer))
+    begin_reading (self, uri, task);
   else
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
                              _ ("a world from the network may not read files on this computer"));

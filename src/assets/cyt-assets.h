@@ -1,4 +1,8 @@
-/* URIs to bytes, for one world and under that world's rules. */
+/* URIs to bytes, for one world and under that world's rules.
+ *
+ * Signals:
+ *   file-wanted (GFile *file)   a local file is about to be read
+ */
 
 #pragma once
 
@@ -17,6 +21,9 @@ CytOrigins *cyt_assets_get_origins (CytAssets *self);
 void cyt_assets_allow_files (CytAssets *self);
 /* The connected server's own certificate. */
 void cyt_assets_trust (CytAssets *self, GTlsCertificate *certificate);
+
+/* Whether @uri is a web address, or a local file that exists and that @referrer may name. */
+gboolean cyt_assets_may_lead_somewhere (CytAssets *self, const char *uri, const char *referrer);
 
 /* @referrer is the URI of the file that names @uri, or NULL. Only a local file may name another. */
 void cyt_assets_fetch_async (CytAssets *self,

@@ -8,6 +8,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "geometry/mesh/cyt-node-mesh.h"
+#include "vrml/run/cyt-sensors.h"
 
 #define MAX_DEPTH (2 * CYT_VRML_MAX_DEPTH)
 
@@ -23,7 +24,7 @@ is_fixture (const CytNode *node)
   CytTrait trait = node->type->trait;
 
   return trait == CYT_TRAIT_LIGHT || trait == CYT_TRAIT_POINTING || trait == CYT_TRAIT_REGION
-         || trait == CYT_TRAIT_BINDABLE;
+         || trait == CYT_TRAIT_BINDABLE || node->type->kind == CYT_NODE_Sound;
 }
 
 static gboolean
@@ -135,6 +136,8 @@ list_for (CytStage *self, const CytNode *node)
     case CYT_NODE_ProximitySensor:
     case CYT_NODE_VisibilitySensor:
       return self->regions;
+    case CYT_NODE_Sound:
+      return self->sounds;
     case CYT_NODE_Billboard:
     case CYT_NODE_LOD:
       return self->view_dependent;
@@ -262,6 +265,8 @@ place_children (CytStage *self, CytPlacement *placement)
                                             : NULL;
 
   clear_children (self, placement);
+  cyt_scene_review_needs (self->scene);
+  self->has_new_levels |= is_kind (placement, CYT_NODE_LOD);
   if (model != NULL)
     place_all (self, placement, model->roots, 0);
   else if (chooser != NULL)
@@ -284,20 +289,8 @@ place_children (CytStage *self, CytPlacement *placement)
 static CytMatrix
 transform_matrix (const CytTransformNode *node)
 {
-  CytQuat rotation = cyt_quat_from_rotation (node->rotation),
-          frame = cyt_quat_from_rotation (node->scaleOrientation);
-  CytMatrix local = cyt_matrix_compose (
-    CYT_VEC3_ZERO, frame.w == 1 ? rotation : cyt_quat_multiply (rotation, frame), node->scale);
-
-  if (frame.w != 1)
-    {
-      CytMatrix back = cyt_matrix_rigid (CYT_VEC3_ZERO, cyt_quat_invert (frame));
-
-      local = cyt_matrix_multiply (&local, &back);
-    }
-  local.origin = cyt_vec3_sub (cyt_vec3_add (node->translation, node->center),
-                               cyt_matrix_apply_vector (&local, node->center));
-  return local;
+  return cyt_matrix_from_parts (&(CytTransformParts){
+    node->translation, node->rotation, node->scale, node->scaleOrientation, node->center });
 }
 
 static CytMatrix
@@ -498,11 +491,11 @@ has_dirty_ancestor (const CytPlacement *placement)
   return FALSE;
 }
 
-gboolean
-cyt_stage_update (CytStage *self, const CytMatrix *viewer)
+/* Returns: whether there was anything to do */
+static gboolean
+refresh_all (CytStage *self)
 {
   take_changes (self);
-  follow_viewer (self, viewer);
 
   gboolean has_changed = self->has_changed || self->dirty->len > 0;
 
@@ -510,9 +503,41 @@ cyt_stage_update (CytStage *self, const CytMatrix *viewer)
     if (self->dirty->pdata[i] != NULL && !has_dirty_ancestor (self->dirty->pdata[i]))
       refresh (self, self->dirty->pdata[i]);
   g_ptr_array_set_size (self->dirty, 0);
+  self->has_changed = FALSE;
+  return has_changed;
+}
+
+/* A LOD that is used in several places speaks for the first. */
+static void
+report_levels (CytStage *self)
+{
+  self->has_new_levels = FALSE;
+  cyt_scene_hold (self->scene);
+  for (guint i = 0; i < self->view_dependent->len; i++)
+    {
+      const CytPlacement *placement = self->view_dependent->pdata[i];
+
+      if (is_kind (placement, CYT_NODE_LOD) && placement->next_use == NULL)
+        cyt_lod_report ((CytLODNode *) placement->node, placement->level);
+    }
+  cyt_scene_release (self->scene);
+}
+
+gboolean
+cyt_stage_update (CytStage *self, const CytMatrix *viewer)
+{
+  follow_viewer (self, viewer);
+
+  gboolean has_changed = refresh_all (self);
+
+  if (self->has_new_levels)
+    {
+      report_levels (self);
+      /* Those events may have changed anything. */
+      refresh_all (self);
+    }
 
   cyt_environment_fill (&self->environment, self->scene);
-  self->has_changed = FALSE;
   return has_changed;
 }
 
@@ -597,6 +622,7 @@ cyt_stage_new (CytScene *scene)
   self->instances = g_array_new (FALSE, FALSE, sizeof (CytInstance));
   self->local_lights = g_ptr_array_new ();
   self->regions = g_ptr_array_new ();
+  self->sounds = g_ptr_array_new ();
   self->view_dependent = g_ptr_array_new ();
   self->dirty = g_ptr_array_new ();
   self->root = g_new0 (CytMount, 1);
@@ -613,6 +639,7 @@ cyt_stage_free (CytStage *self)
   g_array_unref (self->instances);
   g_ptr_array_unref (self->local_lights);
   g_ptr_array_unref (self->regions);
+  g_ptr_array_unref (self->sounds);
   g_ptr_array_unref (self->view_dependent);
   g_ptr_array_unref (self->dirty);
   g_free (self->root);

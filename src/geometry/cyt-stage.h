@@ -31,7 +31,8 @@ struct _CytPlacement
   CytMatrix world;
   CytPlacement *parent;
   CytPlacement *children;
-  CytPlacement *fixtures; /* children that draw nothing: lights, sensors and bindable nodes */
+  CytPlacement
+    *fixtures; /* children that draw nothing: lights, sounds, sensors and bindable nodes */
   CytPlacement *next, **link;
   CytPlacement *next_use, **use_link; /* the node's other placements */
   const CytLight *lights;             /* the DirectionalLights in scope for its children */
@@ -68,6 +69,7 @@ typedef struct
   GArray *instances;
   GPtrArray *local_lights; /* of CytLightPlacement: PointLights and SpotLights */
   GPtrArray *regions;      /* of CytPlacement: ProximitySensors and VisibilitySensors */
+  GPtrArray *sounds;       /* of CytPlacement */
   CytEnvironment environment;
 
   CytScene *scene;
@@ -75,6 +77,7 @@ typedef struct
   CytMatrix viewer;
   GPtrArray *view_dependent; /* of CytPlacement: Billboards and LODs */
   GPtrArray *dirty;
+  gboolean has_new_levels;
   guint n_placements;
   gboolean has_changed;
 } CytStage;

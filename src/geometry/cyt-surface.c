@@ -22,6 +22,14 @@ fill_material (CytSurface *self, const CytMaterialNode *material)
   self->opacity = 1 - CLAMP (material->transparency, 0, 1);
 }
 
+static void
+fill_texture (CytSurface *self, CytImage *image, gboolean repeat_s, gboolean repeat_t)
+{
+  g_set_object (&self->image, image);
+  self->repeat_s = repeat_s;
+  self->repeat_t = repeat_t;
+}
+
 /* Translate, then rotate and scale about the centre (6.49). */
 static void
 fill_texture_transform (CytSurface *self, const CytTextureTransformNode *node)
@@ -42,6 +50,7 @@ cyt_surface_fill (CytSurface *self, const CytAppearanceNode *appearance)
 {
   const CytMaterialNode *material = CYT_NODE_AS (Material, appearance->material);
   const CytImageTextureNode *fetched = CYT_NODE_AS (ImageTexture, appearance->texture);
+  const CytMovieTextureNode *movie = CYT_NODE_AS (MovieTexture, appearance->texture);
   CytPixelTextureNode *written = CYT_NODE_AS (PixelTexture, appearance->texture);
 
   cyt_surface_clear (self);
@@ -49,20 +58,14 @@ cyt_surface_fill (CytSurface *self, const CytAppearanceNode *appearance)
   if (material != NULL)
     fill_material (self, material);
 
+  if (written != NULL && written->node.compiled == NULL)
+    written->node.compiled = cyt_image_new_from_field (written->image);
+  if (written != NULL)
+    fill_texture (self, written->node.compiled, written->repeatS, written->repeatT);
   if (fetched != NULL)
-    {
-      g_set_object (&self->image, fetched->image);
-      self->repeat_s = fetched->repeatS;
-      self->repeat_t = fetched->repeatT;
-    }
-  else if (written != NULL)
-    {
-      if (written->node.compiled == NULL)
-        written->node.compiled = cyt_image_new_from_field (written->image);
-      g_set_object (&self->image, written->node.compiled);
-      self->repeat_s = written->repeatS;
-      self->repeat_t = written->repeatT;
-    }
+    fill_texture (self, fetched->image, fetched->repeatS, fetched->repeatT);
+  if (movie != NULL)
+    fill_texture (self, movie->image, movie->repeatS, movie->repeatT);
   if (self->image != NULL)
     fill_texture_transform (self,
                             CYT_NODE_OR_DEFAULT (TextureTransform, appearance->textureTransform));

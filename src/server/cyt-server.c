@@ -8,6 +8,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "server/cyt-review.h"
 #include "server/net/cyt-certificate.h"
 #include "server/net/cyt-client.h"
 
@@ -96,6 +97,8 @@ start (CytServer *self, GError **error)
   self->assets = cyt_asset_server_new (options->world_folder, address, port != 0 ? port + 1 : 0,
                                        self->certificate, error);
   self->save_source = g_timeout_add_seconds (SAVE_INTERVAL_SECONDS, save_poses, self);
+  if (self->assets != NULL)
+    cyt_review_world (self->realm, self->assets);
   return self->assets != NULL;
 }
 

@@ -1,5 +1,6 @@
 server = executable('cytosol-server',
   'cyt-main.c',
+  'cyt-review.c',
   'cyt-server.c',
   'net/cyt-asset-server.c',
   'net/cyt-certificate.c',

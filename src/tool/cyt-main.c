@@ -13,6 +13,7 @@ static const struct
   const char *summary;
 } commands[] = {
   { "info", cyt_tool_info, N_ ("Count a file’s triangles, measure it and list its problems") },
+  { "check", cyt_tool_check, N_ ("Show a file’s problems in its source") },
   { "snapshot", cyt_tool_snapshot, N_ ("Draw a file to a PNG") },
   { "bench", cyt_tool_bench, N_ ("Time loading and drawing a file") },
   { "play", cyt_tool_play, N_ ("Join a server as text") },

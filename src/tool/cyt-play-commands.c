@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "tool/cyt-play.h"
+#include "vrml/run/cyt-sensors.h"
 #include "wire/cyt-value-text.h"
 
 #define MAX_STEPS 1000
@@ -129,7 +130,7 @@ operate (CytPlay *self, const CytStub *stub, int steps, GError **error)
   g_autoptr (GPtrArray) controls = cyt_socket_list_controls (stub->socket);
 
   for (guint i = 0; i < controls->len; i++)
-    if ((((CytNode *) controls->pdata[i])->type->kind == CYT_NODE_TouchSensor) == (steps == 0))
+    if (cyt_sensor_is_button (controls->pdata[i]) == (steps == 0))
       return cyt_session_operate (self->session, stub->id, i, steps);
   return refuse (error, steps == 0 ? _ ("it has nothing to click") : _ ("it has nothing to turn"));
 }

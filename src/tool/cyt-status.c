@@ -134,7 +134,12 @@ cyt_tool_status (int argc, char **argv)
 
   json_object_set_boolean_member (result, "up", TRUE);
   if (!ask (address, result, &error))
-    return cyt_program_fail (error);
+    {
+      if (error->domain == G_TLS_ERROR)
+        g_prefix_error (
+          &error, _ ("no secure connection; for a plain server, begin the address with moo://. "));
+      return cyt_program_fail (error);
+    }
   cyt_tool_print_json (result);
   return EXIT_SUCCESS;
 }

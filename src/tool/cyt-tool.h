@@ -11,6 +11,7 @@
 G_BEGIN_DECLS
 
 int cyt_tool_bench (int argc, char **argv);
+int cyt_tool_check (int argc, char **argv);
 int cyt_tool_info (int argc, char **argv);
 int cyt_tool_play (int argc, char **argv);
 int cyt_tool_snapshot (int argc, char **argv);

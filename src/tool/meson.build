@@ -1,5 +1,6 @@
 tool = executable('cytosol-tool',
   'cyt-bench.c',
+  'cyt-check.c',
   'cyt-info.c',
   'cyt-main.c',
   'cyt-play.c',

@@ -18,6 +18,7 @@ struct _CytLocalServer
   GSubprocess *process;
   GCancellable *cancellable;
   CytAddress *address; /* once it is ready */
+  gboolean is_stopping;
   char *last_words;
   GPtrArray *waiting; /* of GTask */
 };
@@ -88,6 +89,8 @@ parse_announcement (const char *line)
                       : NULL;
 }
 
+static void spawn (CytLocalServer *self);
+
 /* Its output is the line that says it is ready, and otherwise its log. */
 static void
 on_output (GObject *source, GAsyncResult *result, gpointer user_data)
@@ -105,7 +108,10 @@ on_output (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       g_clear_object (&self->process);
       g_clear_pointer (&self->address, cyt_address_free);
-      answer_waiting (self, self->last_words ?: "");
+      if (self->is_stopping && self->waiting->len > 0)
+        spawn (self);
+      else
+        answer_waiting (self, self->last_words ?: "");
       return;
     }
 
@@ -127,6 +133,7 @@ spawn (CytLocalServer *self)
   g_autofree char *data = g_build_filename (g_get_user_data_dir (), "cytosol", "alone", NULL);
   g_autoptr (GError) error = NULL;
 
+  self->is_stopping = FALSE;
   g_free (self->secret);
   self->secret = cyt_random_hex (SECRET_DIGITS);
   self->process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
@@ -154,7 +161,7 @@ cyt_local_server_start_async (CytLocalServer *self,
                               gpointer user_data)
 {
   g_ptr_array_add (self->waiting, g_task_new (self, cancellable, callback, user_data));
-  if (self->address != NULL)
+  if (self->address != NULL && !self->is_stopping)
     answer_waiting (self, NULL);
   else if (self->process == NULL)
     spawn (self);
@@ -169,6 +176,17 @@ cyt_local_server_start_finish (CytLocalServer *self, GAsyncResult *result, GErro
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                          _ ("The world stopped as soon as it had started. Try again."));
   return self->address;
+}
+
+void
+cyt_local_server_stop (CytLocalServer *self)
+{
+  /* One that is still starting is left for the next visit. */
+  if (self->address == NULL)
+    return;
+
+  self->is_stopping = TRUE;
+  g_output_stream_close (g_subprocess_get_stdin_pipe (self->process), NULL, NULL);
 }
 
 const char *

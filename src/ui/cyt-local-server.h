@@ -1,5 +1,5 @@
 /* The server for playing alone: a child process on loopback, behind a secret made for this run.
- * It stops when this process does. */
+ * It stops when this process does, if not before. */
 
 #pragma once
 
@@ -22,6 +22,9 @@ void cyt_local_server_start_async (CytLocalServer *self,
 /* Returns: (transfer none) */
 const CytAddress *
 cyt_local_server_start_finish (CytLocalServer *self, GAsyncResult *result, GError **error);
+
+/* Frees its data folder for another window. */
+void cyt_local_server_stop (CytLocalServer *self);
 
 const char *cyt_local_server_get_secret (CytLocalServer *self);
 

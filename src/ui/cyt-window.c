@@ -9,6 +9,7 @@
 #include "ui/cyt-widgets.h"
 #include "ui/world/cyt-world-page.h"
 #include "ui/world/cyt-world-tools.h"
+#include "vrml/cyt-uri.h"
 #include "world/session/cyt-known-servers.h"
 
 /* The one account on the server for playing alone. Its records are kept under this name. */
@@ -30,6 +31,9 @@ struct _CytWindow
   CytLocalServer *local_server;
   GCancellable *cancellable; /* for the present visit */
   CytSession *session;
+  CytSession *joining; /* becomes the session, so a lost one stays in sight until then */
+  CytAddress *address; /* with the name and password, for joining again */
+  char *name, *password;
   CytLocalWorld *local_world;
   gboolean is_alone;
   GtkWidget *code_dialog;
@@ -80,7 +84,12 @@ end_visit (CytWindow *self)
   cyt_world_page_clear (self->world_page);
   cyt_world_tools_set_space (self->tools, NULL, NULL);
   g_clear_object (&self->session);
+  g_clear_object (&self->joining);
   g_clear_object (&self->local_world);
+  g_clear_pointer (&self->address, cyt_address_free);
+  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->password, g_free);
+  cyt_world_page_forget_drafts (self->world_page);
 }
 
 static void
@@ -96,8 +105,8 @@ static void
 show_start (CytWindow *self, const char *failure)
 {
   end_visit (self);
+  cyt_local_server_stop (self->local_server);
   cyt_join_form_forget_password (self->join_form);
-  cyt_world_page_forget_drafts (self->world_page);
   cyt_label_show_text (self->start_failure, failure);
   show_page (self, "start", _ ("Cytosol"));
   gtk_widget_grab_focus (self->play_button);
@@ -135,6 +144,10 @@ update_title (CytWindow *self)
 static void
 on_joined (CytWindow *self)
 {
+  cyt_world_page_clear (self->world_page);
+  cyt_world_tools_set_space (self->tools, NULL, NULL);
+  g_set_object (&self->session, self->joining);
+  g_clear_object (&self->joining);
   if (!self->is_alone)
     cyt_known_servers_add_recent (cyt_link_get_address (cyt_session_get_link (self->session)));
   cyt_join_form_forget_password (self->join_form);
@@ -163,7 +176,7 @@ on_ended (CytWindow *self, const GError *error)
 static void
 on_code_answered (CytWindow *self, int response)
 {
-  g_autoptr (CytLink) link = g_object_ref (cyt_session_get_link (self->session));
+  g_autoptr (CytLink) link = g_object_ref (cyt_session_get_link (self->joining));
 
   g_clear_pointer (&self->code_dialog, gtk_widget_destroy);
   cyt_link_confirm_code (link, response == GTK_RESPONSE_YES);
@@ -199,12 +212,13 @@ on_confirm_code (CytWindow *self, const char *code, gboolean has_changed)
 static void
 connect_to (CytWindow *self, const CytAddress *address, const CytLogin *login)
 {
-  self->session = cyt_session_new (address, login);
-  g_signal_connect_object (self->session, "joined", G_CALLBACK (on_joined), self,
+  g_clear_object (&self->joining);
+  self->joining = cyt_session_new (address, login);
+  g_signal_connect_object (self->joining, "joined", G_CALLBACK (on_joined), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (cyt_session_get_link (self->session), "ended", G_CALLBACK (on_ended),
+  g_signal_connect_object (cyt_session_get_link (self->joining), "ended", G_CALLBACK (on_ended),
                            self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (cyt_session_get_link (self->session), "confirm-code",
+  g_signal_connect_object (cyt_session_get_link (self->joining), "confirm-code",
                            G_CALLBACK (on_confirm_code), self, G_CONNECT_SWAPPED);
 }
 
@@ -215,6 +229,9 @@ on_join_submitted (CytWindow *self, const CytAddress *address, const CytLogin *l
 
   begin_visit (self, progress);
   self->is_alone = FALSE;
+  self->address = cyt_address_copy (address);
+  self->name = g_strdup (login->name);
+  self->password = g_strdup (login->password);
   connect_to (self, address, login);
 }
 
@@ -229,7 +246,7 @@ on_local_server_started (GObject *source, GAsyncResult *result, gpointer user_da
     connect_to (user_data, address,
                 &(CytLogin){ SOLO_NAME, cyt_local_server_get_secret (CYT_LOCAL_SERVER (source)) });
   else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    show_start (user_data, error->message);
+    on_ended (user_data, error);
 }
 
 static void
@@ -250,10 +267,12 @@ on_join_chosen (CytWindow *self)
 static void
 on_rejoin (CytWindow *self)
 {
+  cyt_world_page_show_disconnection (self->world_page, _ ("Joining again…"));
   if (self->is_alone)
-    play_alone (self);
+    cyt_local_server_start_async (self->local_server, self->cancellable, on_local_server_started,
+                                  self);
   else
-    show_join_form (self, NULL);
+    connect_to (self, self->address, &(CytLogin){ self->name, self->password });
 }
 
 /* A file */
@@ -279,6 +298,7 @@ open_file (CytWindow *self, GFile *file)
 {
   end_visit (self);
   self->local_world = cyt_local_world_new (file);
+  cyt_local_world_watch (self->local_world);
   cyt_local_world_frame_when_loaded (self->local_world);
   g_signal_connect_object (self->local_world, "loaded", G_CALLBACK (on_file_loaded), self,
                            G_CONNECT_SWAPPED);
@@ -288,6 +308,31 @@ open_file (CytWindow *self, GFile *file)
                              self->local_world);
   show_page (self, "world", cyt_local_world_get_name (self->local_world));
   cyt_world_page_show_space (self->world_page, cyt_local_world_get_space (self->local_world));
+}
+
+static void
+on_file_linked (CytWindow *self, const char *link)
+{
+  g_autofree char *uri = g_strdup (link);
+  g_autofree char *viewpoint = cyt_uri_take_fragment (uri);
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
+  g_autofree char *name = cyt_uri_for_display (uri);
+
+  if (g_regex_match_simple ("\\.(wrl|wrz|vrml)(\\.gz)?$", uri, G_REGEX_CASELESS, 0))
+    {
+      open_file (self, file);
+      cyt_local_world_start_at (self->local_world, viewpoint);
+    }
+  else
+    cyt_space_add_problem (
+      cyt_local_world_get_space (self->local_world), TRUE,
+      _ ("This link leads to a file that is not a world, so it has not been opened."), name);
+}
+
+static void
+on_next_viewpoint (CytWindow *self)
+{
+  cyt_world_tools_go_to_next_viewpoint (self->tools);
 }
 
 static void
@@ -427,6 +472,8 @@ cyt_window_class_init (CytWindowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_join_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_join_submitted);
   gtk_widget_class_bind_template_callback (widget_class, on_rejoin);
+  gtk_widget_class_bind_template_callback (widget_class, on_file_linked);
+  gtk_widget_class_bind_template_callback (widget_class, on_next_viewpoint);
   gtk_widget_class_bind_template_callback (widget_class, on_ready_to_leave);
 }
 

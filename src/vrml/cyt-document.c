@@ -56,14 +56,20 @@ cyt_document_init (CytDocument *self)
   self->names = g_hash_table_new (g_str_hash, g_str_equal);
 }
 
-CytDocument *
-cyt_document_parse_fragment (const char *text, const char *uri, CytDocument *outer, GError **error)
+static CytDocument *
+parse (const char *text, const char *uri, CytDocument *outer, gboolean is_vrml1, GError **error)
 {
   g_autoptr (CytDocument) self = g_object_new (CYT_TYPE_DOCUMENT, NULL);
 
   self->uri = g_ref_string_new (uri);
   g_set_object (&self->outer, outer);
-  return cyt_parse_document (self, text, error) ? g_steal_pointer (&self) : NULL;
+  return cyt_parse_document (self, text, is_vrml1, error) ? g_steal_pointer (&self) : NULL;
+}
+
+CytDocument *
+cyt_document_parse_fragment (const char *text, const char *uri, CytDocument *outer, GError **error)
+{
+  return parse (text, uri, outer, FALSE, error);
 }
 
 static gboolean
@@ -119,10 +125,10 @@ gunzip (GBytes *packed, GError **error)
     }
 }
 
-/* Returns: the text, ending in a NUL and holding no other */
-static char *
-unpack (GBytes *bytes, GError **error)
+char *
+cyt_document_unpack (GBytes *bytes, GError **error)
 {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
   gsize length;
 
   if (is_gzip (bytes))
@@ -140,22 +146,23 @@ unpack (GBytes *bytes, GError **error)
   for (char *nul = text; (nul = memchr (nul, '\0', text + length - nul)) != NULL;)
     *nul = ' ';
   text[length] = '\0';
+  if (strncmp (text, byte_order_mark, strlen (byte_order_mark)) == 0)
+    memset (text, ' ', strlen (byte_order_mark));
   return text;
 }
 
 static gboolean
-check_header (const char *text, GError **error)
+check_header (const char *text, gboolean *is_vrml1, GError **error)
 {
-  g_autofree char *start = g_strndup (text, 200);
+  g_autofree char *start = g_strndup (text, 1000);
   const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
   const char *cause;
 
-  if (g_regex_match_simple ("^\\s*#\\s*VRML\\s*V?\\s*(2|97)", start, flags, 0))
+  *is_vrml1 = g_regex_match_simple ("^\\s*#\\s*VRML\\s*V?\\s*1", start, flags, 0);
+  if (*is_vrml1 || g_regex_match_simple ("^\\s*#\\s*VRML\\s*V?\\s*(2|97)", start, flags, 0))
     return TRUE;
 
-  if (g_regex_match_simple ("^\\s*#\\s*VRML\\s*V?\\s*1", start, flags, 0))
-    cause = _ ("this is a VRML 1.0 file, and Cytosol reads VRML97; tovrmlx3d can convert it");
-  else if (g_regex_match_simple ("^\\s*#\\s*X3D|<(!DOCTYPE )?X3D", start, flags, 0))
+  if (g_regex_match_simple ("^\\s*#\\s*X3D|<(!DOCTYPE )?X3D", start, flags, 0))
     cause = _ ("this is an X3D file, and Cytosol reads VRML97; MeshLab can convert it");
   else if (text[0] == '\0')
     cause = _ ("the file is empty");
@@ -169,21 +176,17 @@ check_header (const char *text, GError **error)
 CytDocument *
 cyt_document_parse (GBytes *bytes, const char *uri, GError **error)
 {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  g_autofree char *unpacked = unpack (bytes, error);
-  const char *text = unpacked;
+  g_autofree char *text = cyt_document_unpack (bytes, error);
+  gboolean is_vrml1;
 
-  if (text != NULL && strncmp (text, byte_order_mark, strlen (byte_order_mark)) == 0)
-    text += strlen (byte_order_mark);
-
-  if (text == NULL || !check_header (text, error))
+  if (text == NULL || !check_header (text, &is_vrml1, error))
     {
       g_autofree char *file = cyt_uri_for_display (uri);
 
       g_prefix_error (error, "%s:1:1: ", file);
       return NULL;
     }
-  return cyt_document_parse_fragment (text, uri, NULL, error);
+  return parse (text, uri, NULL, is_vrml1, error);
 }
 
 const CytProto *

@@ -54,7 +54,6 @@ struct _CytProto
 {
   CytNodeType type;
   CytDocument *document;
-  guint line;
   CytNode *initial; /* the interface's defaults; nodes among them belong to the body's scope */
   CytScope body;
   gboolean is_external;
@@ -87,7 +86,11 @@ struct _CytDocument
   GPtrArray *all_protos;
 };
 
-/* Reads a VRML97 file, plain or gzipped. Takes @bytes, so that the text is freed early.
+/* Takes @bytes. Returns: the file's text, unzipped, with no byte order mark and no NUL but its last
+ */
+char *cyt_document_unpack (GBytes *bytes, GError **error);
+
+/* Reads a VRML97 or VRML 1.0 file, plain or gzipped. Takes @bytes, so that the text is freed early.
  * An error's message is "file:line:column: cause". */
 CytDocument *cyt_document_parse (GBytes *bytes, const char *uri, GError **error);
 

@@ -182,3 +182,74 @@ cyt_matrix_max_scale (const CytMatrix *m)
 
   return sqrtf (MAX (x, MAX (y, z)));
 }
+
+CytMatrix
+cyt_matrix_from_parts (const CytTransformParts *parts)
+{
+  CytQuat rotation = cyt_quat_from_rotation (parts->rotation),
+          frame = cyt_quat_from_rotation (parts->scale_orientation);
+  CytMatrix m = cyt_matrix_compose (
+    CYT_VEC3_ZERO, frame.w == 1 ? rotation : cyt_quat_multiply (rotation, frame), parts->scale);
+
+  if (frame.w != 1)
+    {
+      CytMatrix back = cyt_matrix_rigid (CYT_VEC3_ZERO, cyt_quat_invert (frame));
+
+      m = cyt_matrix_multiply (&m, &back);
+    }
+  m.origin = cyt_vec3_sub (cyt_vec3_add (parts->translation, parts->center),
+                           cyt_matrix_apply_vector (&m, parts->center));
+  return m;
+}
+
+/* Turns two axes within their plane. */
+static void
+turn_pair (CytVec3 *a, CytVec3 *b, float angle)
+{
+  CytVec3 first = cyt_vec3_add_scaled (cyt_vec3_scale (*a, cosf (angle)), *b, sinf (angle));
+
+  *b = cyt_vec3_add_scaled (cyt_vec3_scale (*b, cosf (angle)), *a, -sinf (angle));
+  *a = first;
+}
+
+/* Jacobi's method: finds three axes at right angles that @m leaves at right angles. */
+CytTransformParts
+cyt_matrix_decompose (const CytMatrix *m)
+{
+  enum
+  {
+    SWEEPS = 8
+  };
+  CytVec3 axes[] = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }, images[] = { m->x, m->y, m->z };
+
+  for (guint step = 0; step < 3 * SWEEPS; step++)
+    {
+      guint i = step % 3, j = (step + 1) % 3;
+      float overlap = cyt_vec3_dot (images[i], images[j]), first = cyt_vec3_length (images[i]),
+            second = cyt_vec3_length (images[j]);
+
+      if (fabsf (overlap) <= 1e-6f * first * second)
+        continue;
+
+      float angle = atan2f (2 * overlap, first * first - second * second) / 2;
+
+      turn_pair (&axes[i], &axes[j], angle);
+      turn_pair (&images[i], &images[j], angle);
+    }
+
+  CytVec3 scale = CYT_VEC3 (copysignf (cyt_vec3_length (images[0]), cyt_matrix_determinant (m)),
+                            cyt_vec3_length (images[1]), cyt_vec3_length (images[2]));
+
+  /* A flattened axis still needs a direction. */
+  for (guint i = 0; i < 3; i++)
+    if (cyt_vec3_equal (images[i], CYT_VEC3_ZERO))
+      images[i] = cyt_vec3_cross (images[(i + 1) % 3], images[(i + 2) % 3]);
+
+  CytQuat frame = cyt_quat_from_matrix (&(CytMatrix){ axes[0], axes[1], axes[2] });
+  CytQuat turned = cyt_quat_from_matrix (&(CytMatrix){ images[0], images[1], images[2] });
+
+  return (CytTransformParts){
+    m->origin, cyt_quat_to_rotation (cyt_quat_multiply (turned, cyt_quat_invert (frame))), scale,
+    cyt_quat_to_rotation (frame)
+  };
+}

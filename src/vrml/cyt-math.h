@@ -38,6 +38,16 @@ typedef struct
   CytVec3 origin, direction;
 } CytRay;
 
+/* As a Transform has them (6.52). */
+typedef struct
+{
+  CytVec3 translation;
+  CytRotation rotation;
+  CytVec3 scale;
+  CytRotation scale_orientation;
+  CytVec3 center;
+} CytTransformParts;
+
 #define CYT_VEC3(x, y, z) ((CytVec3){ (x), (y), (z) })
 #define CYT_VEC3_ZERO CYT_VEC3 (0, 0, 0)
 #define CYT_VEC3_UP CYT_VEC3 (0, 1, 0)
@@ -187,6 +197,9 @@ CytVec3 cyt_quat_apply (CytQuat q, CytVec3 v);
 /* Scales, then turns, then moves. */
 CytMatrix cyt_matrix_compose (CytVec3 translation, CytQuat rotation, CytVec3 scale);
 CytMatrix cyt_matrix_rigid (CytVec3 translation, CytQuat rotation);
+CytMatrix cyt_matrix_from_parts (const CytTransformParts *parts);
+/* Any matrix can be had, shears and mirrors included. The centre is zero. */
+CytTransformParts cyt_matrix_decompose (const CytMatrix *m);
 double cyt_matrix_determinant (const CytMatrix *m);
 /* Returns: FALSE, and the identity, if @m flattens space */
 gboolean cyt_matrix_invert (const CytMatrix *m, CytMatrix *inverse);

@@ -8,7 +8,8 @@
 #include "vrml/cyt-uri.h"
 #include "vrml/run/cyt-scene.h"
 
-#define MAX_FILES G_MAXUINT16
+/* As many as a node has bits for. */
+#define MAX_FILES 4096
 
 /* The state of copying one document's templates. */
 typedef struct
@@ -36,12 +37,18 @@ cyt_node_get_document (const CytNode *self)
   return self->model->files->pdata[self->file];
 }
 
+static char *
+locate (const CytDocument *document, const CytNode *node, const char *cause)
+{
+  g_autofree char *file = cyt_uri_for_display (document->uri);
+
+  return g_strdup_printf ("%s:%u:%u: %s", file, (guint) node->line, (guint) node->column, cause);
+}
+
 char *
 cyt_node_locate (const CytNode *self, const char *cause)
 {
-  g_autofree char *file = cyt_uri_for_display (cyt_node_get_document (self)->uri);
-
-  return g_strdup_printf ("%s:%u: %s", file, self->line, cause);
+  return locate (cyt_node_get_document (self), self, cause);
 }
 
 static CytRoute *
@@ -50,6 +57,8 @@ prepend_route (CytNode *from, const CytField *out, CytRouteKind kind)
   CytRoute *route = cyt_arena_new (&from->model->arena, CytRoute);
 
   *route = (CytRoute){ .next = from->routes, .out = out, .kind = kind };
+  if (from->model->scene != NULL)
+    cyt_scene_review_needs (from->model->scene);
   return from->routes = route;
 }
 
@@ -108,14 +117,15 @@ cyt_node_add_user (CytNode *part, CytNode *user)
 }
 
 static CytNode *
-allocate_node (CytModel *self, const CytNodeType *type, guint file, guint line)
+allocate_node (CytModel *self, const CytNodeType *type, guint file, const CytNode *origin)
 {
   CytNode *node = cyt_arena_alloc (&self->arena, type->size);
 
   node->type = type;
   node->model = self;
   node->file = file;
-  node->line = line;
+  node->line = origin->line;
+  node->column = origin->column;
   g_ptr_array_add (self->nodes, node);
   return node;
 }
@@ -123,7 +133,7 @@ allocate_node (CytModel *self, const CytNodeType *type, guint file, guint line)
 CytNode *
 cyt_model_new_node (CytModel *self, CytNodeKind kind, const CytNode *origin)
 {
-  CytNode *node = allocate_node (self, cyt_node_type_get (kind), origin->file, origin->line);
+  CytNode *node = allocate_node (self, cyt_node_type_get (kind), origin->file, origin);
 
   cyt_node_init (node, node->type);
   return node;
@@ -306,12 +316,12 @@ find_definition (Builder *builder, const CytProto *external)
                  ?: cyt_library_resolve (libraries->pdata[0], external, &failure);
   if (definition == NULL)
     {
-      g_autofree char *file = cyt_uri_for_display (external->document->uri);
+      g_autofree char *cause =
+        g_strdup_printf (_ ("EXTERNPROTO %s is left out: %s"), external->type.name,
+                         failure ?: _ ("none of its URLs defines it"));
 
       g_ptr_array_add (builder->model->warnings,
-                       g_strdup_printf (_ ("%s:%u: EXTERNPROTO %s is left out: %s"), file,
-                                        external->line, external->type.name,
-                                        failure ?: _ ("none of its URLs defines it")));
+                       locate (external->document, external->initial, cause));
       definition = external;
     }
   g_hash_table_insert (builder->definitions, (gpointer) external, (gpointer) definition);
@@ -337,7 +347,7 @@ copy_node (Frame *frame, const CytNode *template)
   const CytNodeType *type =
     proto != NULL && proto->is_external ? &find_definition (builder, proto)->type : template->type;
   CytNode *node = frame->copies[template->index] =
-    allocate_node (builder->model, type, frame->file, template->line);
+    allocate_node (builder->model, type, frame->file, template);
 
   builder->depth++;
   copy_fields (frame, node, template);
@@ -393,6 +403,10 @@ clear_node (gpointer data)
     cyt_array_unref (((CytInstanceNode *) node)->body);
   else if (node->type->kind == CYT_NODE_ImageTexture)
     g_clear_object (&((CytImageTextureNode *) node)->image);
+  else if (node->type->kind == CYT_NODE_MovieTexture)
+    g_clear_object (&((CytMovieTextureNode *) node)->image);
+  if (node->type->kind == CYT_NODE_MovieTexture || node->type->kind == CYT_NODE_AudioClip)
+    g_clear_object (&((CytAudioClipNode *) node)->media);
   cyt_node_clear_fields (node);
 }
 

@@ -43,7 +43,8 @@ struct _CytRoute
   };
   CytRoute *twin; /* the other direction of an exposedField's IS */
   guint cascade;  /* the last one that it fired in */
-  CytRouteKind kind;
+  CytRouteKind kind : 8;
+  guint is_being_followed : 1;
 };
 
 struct _CytModel
@@ -84,7 +85,7 @@ CytNode *cyt_model_find_node (const CytModel *self, const char *name);
 CytNode *cyt_model_find_kind (const CytModel *self, CytNodeKind kind);
 
 CytDocument *cyt_node_get_document (const CytNode *self);
-/* Returns: "file:line: @cause" */
+/* Returns: "file:line:column: @cause" */
 char *cyt_node_locate (const CytNode *self, const char *cause);
 
 CytRoute *cyt_node_add_route (CytNode *from, const CytField *out, CytNode *to, const CytField *in);

@@ -7,6 +7,7 @@
 G_BEGIN_DECLS
 
 typedef struct _CytImage CytImage;
+typedef struct _CytMedia CytMedia;
 typedef struct _CytModel CytModel;
 typedef struct _CytProto CytProto;
 typedef struct _CytRoute CytRoute;
@@ -42,7 +43,7 @@ typedef enum
   CYT_TRAIT_POINTING,
   CYT_TRAIT_REGION,
   CYT_TRAIT_INTERPOLATOR,
-  CYT_TRAIT_UNBUILT, /* read and routed, but without its effect */
+
 } CytTrait;
 
 /* clang-format off */
@@ -108,9 +109,11 @@ struct _CytNode
       gboolean is_open;             /* while the parser is between its braces */
     };
   };
-  guint32 line;
-  guint16 file; /* among its model's documents */
-  guint8 changes;
+  guint64 line : 26;
+  guint64 column : 22;
+  guint64 file : 12; /* among its model's documents */
+  guint64 changes : 2;
+  guint64 is_known_to_script : 1;
 };
 
 /* clang-format off */
@@ -135,6 +138,7 @@ typedef struct
 typedef CytFogNode CytBindableNode;
 typedef CytTouchSensorNode CytPointingNode;
 typedef CytVisibilitySensorNode CytRegionNode;
+typedef CytAudioClipNode CytTimedNode;
 
 /* Returns: (nullable) */
 const CytNodeType *cyt_node_type_find (const char *name, gsize length);
@@ -176,6 +180,13 @@ cyt_node_resolve_as (const CytNode *self, CytNodeKind kind)
   CytNode *resolved = cyt_node_resolve (self);
 
   return resolved != NULL && resolved->type->kind == kind ? resolved : NULL;
+}
+
+static inline gboolean
+cyt_node_is_timed (const CytNode *self)
+{
+  return self->type->kind == CYT_NODE_TimeSensor || self->type->kind == CYT_NODE_AudioClip
+         || self->type->kind == CYT_NODE_MovieTexture;
 }
 
 /* A file may put any node anywhere, so these give NULL, or the defaults, for another kind. */

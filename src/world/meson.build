@@ -8,6 +8,8 @@ pixbuf_dep = dependency('gdk-pixbuf-2.0')
 
 # The one copy of the world, and of all below it, in a client process.
 libcytosol = shared_library('cytosol',
+  'media/cyt-media-backend.c',
+  'media/cyt-mixer.c',
   'panels/cyt-items.c',
   'panels/cyt-nearby.c',
   'panels/cyt-panels.c',
@@ -26,6 +28,8 @@ libcytosol = shared_library('cytosol',
   'space/cyt-shared-loads.c',
   'space/cyt-socket.c',
   'space/cyt-space.c',
+  'space/cyt-space-host.c',
+  'space/cyt-viewpoints.c',
   'things/cyt-conversion.c',
   'things/cyt-plugins.c',
   'things/cyt-thing.c',
@@ -37,6 +41,13 @@ libcytosol = shared_library('cytosol',
   install: true,
 )
 world_dep = declare_dependency(link_with: libcytosol, dependencies: base_dep)
+
+media_module = shared_module('cytosol-media', 'media/cyt-gstreamer.c',
+  dependencies: [world_dep, dependency('gstreamer-app-1.0')],
+  install: true,
+  install_dir: libdir / 'cytosol',
+  install_rpath: libdir,
+)
 
 header_dir = 'cytosol-@0@'.format(plugin_abi)
 install_headers('things' / 'cyt-thing.h', subdir: header_dir / 'world' / 'things')

@@ -29,6 +29,8 @@ ENVIRONMENT = {
     "LSAN_OPTIONS": f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0",
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:exitcode=99",
     "MESA_SHADER_CACHE_DIR": str(BUILD / "shader-cache"),
+    "GST_REGISTRY": str(BUILD / "gstreamer-registry"),
+    "CYTOSOL_AUDIO_SINK": "fakesink sync=true",
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
     "GIO_USE_PROXY_RESOLVER": "dummy",
     "GIO_USE_VFS": "local",

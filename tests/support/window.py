@@ -1,6 +1,7 @@
 """The real window, on an X server of its own, with real pointer and key events."""
 
 import os
+import pathlib
 import struct
 import subprocess
 
@@ -40,7 +41,12 @@ class Window(Program):
 
     def toplevels(self):
         assert self.process.poll() is None, str(self.log)
-        return self.do("search", "--onlyvisible", "--class", "cytosol").split()
+        return self.do("search", "--all", "--onlyvisible", "--pid", self.process.pid,
+                       "--class", "cytosol").split()
+
+    def children(self):
+        lists = pathlib.Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [pid for listing in lists for pid in listing.read_text().split()]
 
     def do(self, *arguments):
         return self.display.run("xdotool", *arguments).decode().strip()

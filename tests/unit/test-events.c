@@ -80,6 +80,11 @@ test_looping_time_sensor (void)
     "DEF T TimeSensor { cycleInterval 7 loop TRUE } DEF Never TimeSensor { loop TRUE stopTime 1 }\n"
     "DEF Last TimeSensor { cycleInterval 10 loop TRUE }");
 
+  g_autoptr (GString) log = g_string_new (NULL);
+
+  /* What nobody listens to is not worked out. */
+  cyt_test_record (world, "T.fraction_changed", log);
+  cyt_test_record (world, "Last.fraction_changed", log);
   cyt_test_run_to (world, 15.75);
   cyt_assert_field (world, "T.fraction_changed", "0.25");
   cyt_assert_field (world, "Never.isActive", "0");

@@ -162,7 +162,7 @@ test_a_bad_index_costs_its_face (void)
   g_assert_cmpuint (cyt_stage_count_triangles (cyt_test_stage (world)), ==, 1);
   cyt_assert_text (
     cyt_test_problems (world),
-    "test.wrl:2: IndexedFaceSet names points that it does not have; those parts are left out\n");
+    "test.wrl:2:18: IndexedFaceSet names points that it does not have; those parts are left out\n");
 }
 
 static void

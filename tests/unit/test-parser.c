@@ -142,17 +142,17 @@ static void
 test_small_faults_are_warnings (void)
 {
   g_autoptr (CytLocalWorld) world = cyt_test_world_new (
-    "Layer3D { a [ 1 \"}\" ] } Layer3D {}\n"
+    "Layer3D { a [ 1 \"}\" ] } DEF L Layer3D { b DEF M Box {} }\n"
     "DEF G Group { glow 1 2 3 children [ USE Nothing USE G Shape { geometry Box {} } ] }\n"
-    "ROUTE G.children TO G.colour\n");
+    "ROUTE G.children TO G.colour ROUTE L.a TO M.b USE M\n");
 
   g_assert_cmpuint (cyt_stage_count_triangles (cyt_test_stage (world)), ==, 12);
   cyt_assert_text (cyt_test_problems (world),
-                   "test.wrl:2:9: “Layer3D” is not a VRML97 node; it is left out\n"
-                   "test.wrl:3:19: Group has no field “glow”; it is ignored\n"
-                   "test.wrl:3:48: no node is named “Nothing” here\n"
-                   "test.wrl:3:54: “G” cannot be used within itself\n"
-                   "test.wrl:4:29: Group has no eventIn “colour”; the ROUTE is ignored\n");
+                   "test.wrl:2:1: “Layer3D” is not a VRML97 node; it is left out\n"
+                   "test.wrl:3:15: Group has no field “glow”; it is ignored\n"
+                   "test.wrl:3:41: no node is named “Nothing” here\n"
+                   "test.wrl:3:53: “G” cannot be used within itself\n"
+                   "test.wrl:4:21: Group has no eventIn “colour”; the ROUTE is ignored\n");
 }
 
 static void
@@ -222,8 +222,8 @@ test_inline_and_externproto (void)
   cyt_assert_text (cyt_test_format (&box, 6), "-1 -2 -2 12 2 2");
   cyt_assert_text (
     cyt_test_problems (world),
-    "test.wrl:3: EXTERNPROTO Lost is left out: gone.wrl: No such file or directory\n"
-    "parts/ball room.wrl:2: ../test.wrl: the Inline contains itself, or is nested too deeply\n");
+    "test.wrl:3:13: EXTERNPROTO Lost is left out: gone.wrl: No such file or directory\n"
+    "parts/ball room.wrl:2:27: ../test.wrl: the Inline contains itself, or is nested too deeply\n");
 
   cyt_test_send (world, "C.set_at", "20 0 0");
   g_assert_cmpfloat (cyt_stage_measure (cyt_test_stage (world)).max.x, ==, 22);

@@ -26,7 +26,8 @@ public_type (const char *path)
     { ".wrl", "model/vrml" },  { ".wrz", "model/vrml" }, { ".wrl.gz", "model/vrml" },
     { ".vrml", "model/vrml" }, { ".png", "image/png" },  { ".jpg", "image/jpeg" },
     { ".jpeg", "image/jpeg" }, { ".gif", "image/gif" },  { ".wav", "audio/wav" },
-    { ".mpg", "video/mpeg" },
+    { ".mpg", "video/mpeg" },  { ".mid", "audio/midi" }, { ".mp3", "audio/mpeg" },
+    { ".ogg", "audio/ogg" },   { ".ogv", "video/ogg" },  { ".webm", "video/webm" },
   };
   g_autofree char *lower = g_ascii_strdown (path, -1);
 
@@ -96,6 +97,30 @@ send_file (const CytAssetServer *self,
   g_file_load_bytes_async (file, self->cancellable, on_file_read, g_object_ref (message));
 }
 
+/* Returns: (nullable): where a public file really is */
+static char *
+find_public (const CytAssetServer *self, const char *path, GStatBuf *status)
+{
+  g_autofree char *named = g_build_filename (self->folder, path, NULL);
+  /* Judged by where it really leads, so that neither ".." nor a link gets out of the folder. */
+  g_autofree char *real = realpath (named, NULL);
+
+  return real != NULL && g_str_has_prefix (real, self->folder)
+             && public_type (real + strlen (self->folder)) != NULL && g_stat (real, status) == 0
+             && S_ISREG (status->st_mode)
+           ? g_steal_pointer (&real)
+           : NULL;
+}
+
+gboolean
+cyt_asset_server_has (const CytAssetServer *self, const char *path)
+{
+  GStatBuf status;
+  g_autofree char *real = find_public (self, path, &status);
+
+  return real != NULL;
+}
+
 static void
 on_request (SoupServer *soup,
             SoupServerMessage *message,
@@ -105,20 +130,15 @@ on_request (SoupServer *soup,
 {
   const CytAssetServer *self = user_data;
   const char *method = soup_server_message_get_method (message);
-  g_autofree char *named = g_build_filename (self->folder, path, NULL);
-  /* Judged by where it really leads, so that neither ".." nor a link gets out of the folder. */
-  g_autofree char *real = realpath (named, NULL);
-  const char *type = real != NULL && g_str_has_prefix (real, self->folder)
-                       ? public_type (real + strlen (self->folder))
-                       : NULL;
   GStatBuf status;
+  g_autofree char *real = find_public (self, path, &status);
 
   if (method != SOUP_METHOD_GET && method != SOUP_METHOD_HEAD)
     soup_server_message_set_status (message, SOUP_STATUS_METHOD_NOT_ALLOWED, NULL);
-  else if (type == NULL || g_stat (real, &status) != 0 || !S_ISREG (status.st_mode))
+  else if (real == NULL)
     soup_server_message_set_status (message, SOUP_STATUS_NOT_FOUND, NULL);
   else
-    send_file (self, message, real, &status, type);
+    send_file (self, message, real, &status, public_type (real + strlen (self->folder)));
 }
 
 /* libsoup 3.2's own listener leaks a little with every connection. */

@@ -20,4 +20,7 @@ void cyt_asset_server_free (CytAssetServer *self);
 /* Returns: the base URL, for a client that knows this computer as @host */
 char *cyt_asset_server_get_base (const CytAssetServer *self, const char *host);
 
+/* Whether it would serve the file at @path within its folder. */
+gboolean cyt_asset_server_has (const CytAssetServer *self, const char *path);
+
 G_END_DECLS

@@ -42,10 +42,11 @@ for_each_object (CytClient *self,
                  void (*function) (CytPlayer *player, CytObjectId id))
 {
   for (guint i = 0; i < cyt_value_get_length (values); i++)
-    if (cyt_value_is (cyt_value_get_item (values, i), CYT_VALUE_OBJECT))
-      function (self->player, cyt_value_get_object (cyt_value_get_item (values, i)));
-    else
+    if (!cyt_value_is (cyt_value_get_item (values, i), CYT_VALUE_OBJECT))
       return FALSE;
+
+  for (guint i = 0; i < cyt_value_get_length (values); i++)
+    function (self->player, cyt_value_get_object (cyt_value_get_item (values, i)));
   return TRUE;
 }
 
@@ -61,6 +62,17 @@ run_unwatch (CytClient *self, const CytValue *values)
   return for_each_object (self, values, cyt_interest_unwatch);
 }
 
+/* By more than a client's rounding. */
+static gboolean
+is_apart (const CytValue *a, const CytValue *b)
+{
+  for (guint i = 0; i < cyt_value_get_length (a); i++)
+    if (!G_APPROX_VALUE (cyt_value_get_float (cyt_value_get_item (a, i)),
+                         cyt_value_get_float (cyt_value_get_item (b, i)), 1e-3))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 run_move (CytClient *self, const CytValue *values)
 {
@@ -73,8 +85,11 @@ run_move (CytClient *self, const CytValue *values)
   if (meant != NULL && cyt_value_get_object (meant) != self->player->body->location->id)
     return TRUE;
 
+  gboolean is_a_step = is_apart (position, cyt_object_get (self->player->body, "position", NULL));
+
   cyt_player_set_pose (self->player, position, orientation);
-  cyt_player_achieve (self->player, "player", "move");
+  if (is_a_step)
+    cyt_player_achieve (self->player, "player", "move");
   return TRUE;
 }
 

@@ -142,7 +142,8 @@ cyt_object_check_value (const CytObject *self,
 
   if (type != NULL)
     return cyt_type_admits (type, value)
-           || cyt_refuse (error, _ ("“%s” must be an %s"), name, type);
+           || cyt_refuse (error, _ ("“%s” must be an %s, such as %s"), name, type,
+                          cyt_type_get_example (type));
   if (present == NULL)
     return cyt_refuse (error, _ ("there is no property “%s”"), name);
 

@@ -9,17 +9,25 @@ typedef struct
   CytValueKind scalar;
   guint width;
   double limit;
+  const char *example, *list_example;
 } Element;
+
+#define EXAMPLES(json) json, "[" json "]"
 
 static const Element *
 find_element (const char *type)
 {
   static const Element elements[] = {
-    { "Bool", CYT_VALUE_INT, 1, DBL_MAX },       { "Int32", CYT_VALUE_INT, 1, G_MAXUINT32 },
-    { "Image", CYT_VALUE_INT, 1, G_MAXUINT32 },  { "Float", CYT_VALUE_FLOAT, 1, FLT_MAX },
-    { "Time", CYT_VALUE_FLOAT, 1, DBL_MAX },     { "Vec2f", CYT_VALUE_FLOAT, 2, FLT_MAX },
-    { "Vec3f", CYT_VALUE_FLOAT, 3, FLT_MAX },    { "Color", CYT_VALUE_FLOAT, 3, FLT_MAX },
-    { "Rotation", CYT_VALUE_FLOAT, 4, FLT_MAX }, { "String", CYT_VALUE_STRING, 1, 0 },
+    { "Bool", CYT_VALUE_INT, 1, DBL_MAX, EXAMPLES ("true") },
+    { "Int32", CYT_VALUE_INT, 1, G_MAXUINT32, EXAMPLES ("3") },
+    { "Image", CYT_VALUE_INT, 1, G_MAXUINT32, EXAMPLES ("[1, 1, 1, 255]") },
+    { "Float", CYT_VALUE_FLOAT, 1, FLT_MAX, EXAMPLES ("0.5") },
+    { "Time", CYT_VALUE_FLOAT, 1, DBL_MAX, EXAMPLES ("0.5") },
+    { "Vec2f", CYT_VALUE_FLOAT, 2, FLT_MAX, EXAMPLES ("[0, 1]") },
+    { "Vec3f", CYT_VALUE_FLOAT, 3, FLT_MAX, EXAMPLES ("[0, 1, 0]") },
+    { "Color", CYT_VALUE_FLOAT, 3, FLT_MAX, EXAMPLES ("[1, 0.5, 0]") },
+    { "Rotation", CYT_VALUE_FLOAT, 4, FLT_MAX, EXAMPLES ("[0, 1, 0, 1.57]") },
+    { "String", CYT_VALUE_STRING, 1, 0, EXAMPLES ("\"text\"") },
   };
 
   if (!g_str_has_prefix (type, "SF")
@@ -37,6 +45,14 @@ gboolean
 cyt_type_is_known (const char *type)
 {
   return find_element (type) != NULL;
+}
+
+const char *
+cyt_type_get_example (const char *type)
+{
+  const Element *element = find_element (type);
+
+  return element == NULL ? "" : type[0] == 'S' ? element->example : element->list_example;
 }
 
 static gboolean

@@ -10,4 +10,7 @@ G_BEGIN_DECLS
 gboolean cyt_type_is_known (const char *type);
 gboolean cyt_type_admits (const char *type, const CytValue *value);
 
+/* Returns: a value of that type, in JSON */
+const char *cyt_type_get_example (const char *type);
+
 G_END_DECLS

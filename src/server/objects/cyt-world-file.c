@@ -99,13 +99,17 @@ read_parent (CytRealm *realm, CytObject *object, const CytValue *fields, GError 
 
   const CytObject *parent =
     (g_str_equal (key, "Player") ? NULL : g_hash_table_lookup (realm->classes, key))
-      ?: find_object (realm, key, error);
+      ?: g_hash_table_lookup (realm->by_key, key);
+
+  if (parent == NULL)
+    return cyt_refuse (error, _ ("there is no object “%s”, and the classes are %s"), key,
+                       "SceneRoot, Room, Generic, VRMLButton, GFSD, GenericIO");
 
   for (const CytObject *ancestor = parent; ancestor != NULL; ancestor = ancestor->parent)
     if (ancestor == object)
       return cyt_refuse (error, _ ("it is its own ancestor"));
   object->parent = parent;
-  return parent != NULL;
+  return TRUE;
 }
 
 static gboolean
@@ -360,6 +364,9 @@ read_goal (const CytRealm *realm, const CytValue *fields, GError **error)
 
   if (id == NULL || text == NULL || when == NULL)
     cyt_refuse (error, _ ("a goal needs the strings “id”, “text” and “when”"));
+  else if (cyt_value_lookup (fields, "points") != NULL
+           && !cyt_type_admits ("SFInt32", cyt_value_lookup (fields, "points")))
+    cyt_refuse (error, _ ("“points” must be a whole number, without quotes"));
   else if (!g_strv_contains (own_events, when)
            && (object = split_path (realm, when, &name, error)) == NULL)
     return NULL;
@@ -442,9 +449,7 @@ read_world (CytRealm *realm, const CytValue *world, GError **error)
   realm->title = g_strdup (cyt_value_lookup_string (world, "title") ?: realm->name);
   if (realm->name == NULL || !g_regex_match_simple ("^[a-z0-9-]+$", realm->name, 0, 0))
     return cyt_refuse (
-      error,
-      _ (
-        "it needs an “id” of small letters, digits and hyphens, under which its records are kept"));
+      error, _ ("its “id” must be there, and have only small letters, digits and hyphens"));
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     if (!parts[i].read (realm, cyt_value_lookup (world, parts[i].member), error))
@@ -463,19 +468,28 @@ cyt_world_file_read (CytRealm *realm, const char *folder, GError **error)
   g_autofree char *text = NULL;
   g_autoptr (JsonParser) parser = json_parser_new_immutable ();
   g_autoptr (CytValue) world = NULL;
+  g_autoptr (GError) fault = NULL;
 
   if (!g_file_get_contents (path, &text, NULL, error))
     return FALSE;
 
-  if (json_parser_load_from_data (
+  if (!json_parser_load_from_data (
         parser, g_str_has_prefix (text, byte_order_mark) ? text + strlen (byte_order_mark) : text,
-        -1, error))
+        -1, &fault))
     {
-      world =
-        json_parser_get_root (parser) != NULL ? convert (json_parser_get_root (parser), 0) : NULL;
-      if (read_world (realm, world, error))
-        return TRUE;
+      /* The library's own words are often about the wrong bracket, but its place is right. */
+      g_auto (GStrv) parts = g_regex_split_simple ("(:[0-9]+:[0-9]+): ", fault->message, 0, 0);
+
+      return cyt_refuse (
+        error,
+        _ (
+          "%s%s: this is not JSON in UTF-8; look for a stray or missing comma, bracket or straight quote"),
+        path, parts[1] ?: "");
     }
+
+  world = json_parser_get_root (parser) != NULL ? convert (json_parser_get_root (parser), 0) : NULL;
+  if (read_world (realm, world, error))
+    return TRUE;
   g_prefix_error (error, "%s: ", path);
   return FALSE;
 }

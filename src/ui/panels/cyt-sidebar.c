@@ -128,6 +128,12 @@ cyt_sidebar_forget_drafts (CytSidebar *self)
                             0);
 }
 
+GtkEntry *
+cyt_sidebar_get_chat_entry (CytSidebar *self)
+{
+  return cyt_chat_panel_get_entry (self->chat);
+}
+
 CytLabBook *
 cyt_sidebar_get_lab_book (CytSidebar *self)
 {

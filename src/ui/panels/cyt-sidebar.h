@@ -16,6 +16,7 @@ void cyt_sidebar_set_session (CytSidebar *self, CytSession *session);
 void cyt_sidebar_show_panel (CytSidebar *self, const char *name);
 gboolean cyt_sidebar_is_typing (CytSidebar *self);
 void cyt_sidebar_forget_drafts (CytSidebar *self);
+GtkEntry *cyt_sidebar_get_chat_entry (CytSidebar *self);
 CytLabBook *cyt_sidebar_get_lab_book (CytSidebar *self);
 
 G_END_DECLS

@@ -1,4 +1,4 @@
-/* The movement keys that are held down. */
+/* The keyboard: the movement keys that are held down, and what a world's KeySensors hear. */
 
 #pragma once
 
@@ -14,5 +14,7 @@ typedef guint CytKeys;
 /* Returns: whether @event was for a movement key */
 gboolean cyt_keys_take_event (CytKeys *self, const GdkEventKey *event);
 CytIntent cyt_keys_get_intent (CytKeys self);
+
+void cyt_keys_report (const GdkEventKey *event, CytScene *scene);
 
 G_END_DECLS

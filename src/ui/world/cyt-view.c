@@ -246,6 +246,7 @@ on_key (GtkWidget *widget, GdkEventKey *event)
   CytView *self = CYT_VIEW (widget);
   CytKeys keys = self->keys;
 
+  cyt_keys_report (event, cyt_space_get_scene_now (self->space));
   if (cyt_keys_take_event (&keys, event))
     hold_keys (self, keys);
   else if (event->type == GDK_KEY_PRESS && gdk_keyval_to_lower (event->keyval) == GDK_KEY_f)
@@ -359,6 +360,7 @@ cyt_view_set_space (CytView *self, CytSpace *space)
   if (space == NULL)
     return;
 
+  cyt_mixer_allow_output (cyt_space_get_mixer (space));
   g_signal_connect_swapped (space, "changed", G_CALLBACK (on_space_changed), self);
   on_space_changed (self);
   gtk_gl_area_queue_render (GTK_GL_AREA (self));

@@ -13,8 +13,8 @@ struct _CytWorldPage
 {
   GtkBox parent_instance;
 
-  GtkWidget *lost_bar, *consent_bar, *problem_bar, *progress, *windows_area;
-  GtkLabel *lost_label, *consent_label, *problem_label, *status, *gl_cause;
+  GtkWidget *lost_bar, *consent_bar, *link_bar, *problem_bar, *progress, *windows_area;
+  GtkLabel *lost_label, *consent_label, *link_label, *problem_label, *status, *gl_cause;
   GtkProgressBar *progress_bar;
   GtkStack *view_stack;
   CytView *view;
@@ -24,12 +24,15 @@ struct _CytWorldPage
 
   CytSpace *space;
   CytSession *session;
-  GQueue origins; /* that await consent; the first is being asked about */
+  gboolean chat_began_in_view;
+  char *link;        /* on offer */
+  char *description; /* a script's */
+  GQueue origins;    /* that await consent; the first is being asked about */
 };
 
 G_DEFINE_FINAL_TYPE (CytWorldPage, cyt_world_page, GTK_TYPE_BOX)
 
-static guint rejoin_signal, ready_to_leave_signal;
+static guint file_linked_signal, next_viewpoint_signal, rejoin_signal, ready_to_leave_signal;
 
 /* The strip under the view */
 
@@ -45,8 +48,17 @@ show_hint (CytWorldPage *self)
     [CYT_NAVIGATION_NONE] = _ ("This world moves the view by itself"),
   };
 
-  gtk_label_set_text (self->status, hints[cyt_space_get_navigator (self->space)->mode]);
+  gtk_label_set_text (self->status,
+                      self->description ?: hints[cyt_space_get_navigator (self->space)->mode]);
   cyt_widget_add_class (GTK_WIDGET (self->status), GTK_STYLE_CLASS_DIM_LABEL);
+}
+
+static void
+on_described (CytWorldPage *self, const char *text)
+{
+  g_free (self->description);
+  self->description = text[0] != '\0' ? g_strdelimit (g_strdup (text), "\r\n", ' ') : NULL;
+  show_hint (self);
 }
 
 static void
@@ -59,6 +71,7 @@ on_hovered (CytWorldPage *self, const char *name, CytTarget target)
   /* A local file is all one object, so its name says nothing. */
   if (self->session == NULL)
     name = NULL;
+  name = cyt_pointer_get_description (cyt_space_get_pointer (self->space)) ?: name;
 
   g_autofree char *tip = gtk_widget_get_tooltip_text (GTK_WIDGET (self->view));
   g_autofree char *markup = g_markup_printf_escaped (
@@ -99,6 +112,8 @@ on_gl_failed (CytWorldPage *self, const char *cause)
 static void
 on_problems_changed (CytWorldPage *self, guint position, guint removed, guint added)
 {
+  if (removed > 0)
+    gtk_widget_hide (self->problem_bar);
   for (guint i = position; i < position + added; i++)
     {
       g_autoptr (CytProblem) problem =
@@ -156,6 +171,41 @@ on_consent_response (CytWorldPage *self, int response)
     cyt_origins_abandon (get_origins (self));
 }
 
+/* Nothing but the user's own click starts another program. */
+static void
+on_link_followed (CytWorldPage *self, const char *uri)
+{
+  g_autofree char *origin = cyt_origin_of (uri);
+  g_autofree char *question =
+    g_strdup_printf (_ ("This link leads to a page at %s."), origin ?: "");
+
+  if (origin == NULL)
+    {
+      g_signal_emit (self, file_linked_signal, 0, uri);
+      return;
+    }
+
+  g_free (self->link);
+  self->link = g_strdup (uri);
+  gtk_label_set_text (self->link_label, question);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->link_label), uri);
+  gtk_widget_show (self->link_bar);
+}
+
+static void
+on_link_response (CytWorldPage *self, int response)
+{
+  g_autoptr (GError) error = NULL;
+
+  gtk_widget_hide (self->link_bar);
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  if (response == GTK_RESPONSE_OK
+      && !gtk_show_uri_on_window (GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))),
+                                  self->link, GDK_CURRENT_TIME, &error))
+    cyt_space_add_problem (self->space, TRUE, _ ("No web browser could be started."),
+                           error->message);
+}
+
 static void
 on_lost_response (CytWorldPage *self)
 {
@@ -211,12 +261,31 @@ close_last_window (CytWorldPage *self)
 
 /* Keys that no child has taken */
 
+/* Enter began the line, so Enter also goes back to walking. */
+static void
+on_chat_entered (CytWorldPage *self, GtkEntry *entry)
+{
+  if (self->chat_began_in_view && gtk_entry_get_text_length (entry) == 0)
+    gtk_widget_grab_focus (GTK_WIDGET (self->view));
+}
+
+static void
+on_chat_focus_changed (CytWorldPage *self)
+{
+  self->chat_began_in_view = FALSE;
+}
+
 static gboolean
 cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
 {
   CytWorldPage *self = CYT_WORLD_PAGE (widget);
   gboolean is_enter = event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter;
 
+  if (self->session == NULL && gdk_keyval_to_lower (event->keyval) == GDK_KEY_v)
+    {
+      g_signal_emit (self, next_viewpoint_signal, 0);
+      return GDK_EVENT_STOP;
+    }
   if (self->session == NULL)
     return GDK_EVENT_PROPAGATE;
 
@@ -226,7 +295,10 @@ cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
         gtk_widget_grab_focus (GTK_WIDGET (self->view));
     }
   else if (is_enter && gtk_widget_is_focus (GTK_WIDGET (self->view)))
-    cyt_world_page_show_panel (self, "chat");
+    {
+      cyt_world_page_show_panel (self, "chat");
+      self->chat_began_in_view = TRUE;
+    }
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
@@ -254,6 +326,8 @@ cyt_world_page_show_space (CytWorldPage *self, CytSpace *space)
 
   self->space = space;
   g_signal_connect_swapped (space, "mode-changed", G_CALLBACK (show_hint), self);
+  g_signal_connect_swapped (space, "described", G_CALLBACK (on_described), self);
+  g_signal_connect_swapped (space, "link-followed", G_CALLBACK (on_link_followed), self);
   g_signal_connect_swapped (problems, "items-changed", G_CALLBACK (on_problems_changed), self);
   g_signal_connect_swapped (cyt_space_get_loader (space), "progress", G_CALLBACK (show_progress),
                             self);
@@ -284,7 +358,8 @@ cyt_world_page_show_session (CytWorldPage *self, CytSession *session)
 void
 cyt_world_page_clear (CytWorldPage *self)
 {
-  GtkWidget *const shown[] = { self->lost_bar, self->consent_bar, self->problem_bar,
+  GtkWidget *const shown[] = { self->lost_bar,     self->consent_bar,
+                               self->link_bar,     self->problem_bar,
                                self->windows_area, GTK_WIDGET (self->sidebar_revealer) };
 
   if (self->session != NULL)
@@ -305,6 +380,8 @@ cyt_world_page_clear (CytWorldPage *self)
   g_queue_clear_full (&self->origins, g_free);
   for (guint i = 0; i < G_N_ELEMENTS (shown); i++)
     gtk_widget_hide (shown[i]);
+  g_clear_pointer (&self->link, g_free);
+  g_clear_pointer (&self->description, g_free);
   self->session = NULL;
   self->space = NULL;
 }
@@ -337,6 +414,10 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
 
   widget_class->key_press_event = cyt_world_page_key_press_event;
 
+  file_linked_signal = g_signal_new ("file-linked", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  next_viewpoint_signal = g_signal_new ("next-viewpoint", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0,
+                                        NULL, NULL, NULL, G_TYPE_NONE, 0);
   rejoin_signal = g_signal_new ("rejoin", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
   ready_to_leave_signal = g_signal_new ("ready-to-leave", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0,
@@ -350,6 +431,8 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, lost_label);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, consent_bar);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, consent_label);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, link_bar);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, link_label);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, problem_bar);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, problem_label);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, progress);
@@ -366,6 +449,7 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_gl_failed);
   gtk_widget_class_bind_template_callback (widget_class, on_consent_response);
   gtk_widget_class_bind_template_callback (widget_class, on_lost_response);
+  gtk_widget_class_bind_template_callback (widget_class, on_link_response);
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
 }
 
@@ -375,4 +459,8 @@ cyt_world_page_init (CytWorldPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_swapped (cyt_sidebar_get_lab_book (self->sidebar), "draft-settled",
                             G_CALLBACK (on_draft_settled), self);
+  g_signal_connect_swapped (cyt_sidebar_get_chat_entry (self->sidebar), "activate",
+                            G_CALLBACK (on_chat_entered), self);
+  g_signal_connect_swapped (cyt_sidebar_get_chat_entry (self->sidebar), "notify::is-focus",
+                            G_CALLBACK (on_chat_focus_changed), self);
 }

@@ -1,6 +1,8 @@
 /* The 3D view with its messages and, on a server, the sidebar and the windows that it opens.
  *
  * Signals:
+ *   file-linked (const char *uri)   a local world's link to another file has been followed
+ *   next-viewpoint ()   the user has asked for it, in a local world
  *   rejoin ()           the user wants to come back after losing the connection
  *   ready-to-leave ()   the answer to cyt_world_page_prepare_to_leave()
  */

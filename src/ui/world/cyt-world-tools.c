@@ -6,11 +6,12 @@ struct _CytWorldTools
 {
   GtkBox parent_instance;
 
-  GtkWidget *walk, *fly, *examine, *reset, *problems_button;
-  GtkListBox *problems;
+  GtkWidget *walk, *fly, *examine, *reset, *problems_button, *viewpoints_button;
+  GtkListBox *problems, *viewpoints;
 
   CytSpace *space;
   CytLocalWorld *local_world;
+  GStrv viewpoint_names; /* as listed */
   gboolean is_showing_mode;
 };
 
@@ -54,6 +55,63 @@ on_reset (CytWorldTools *self)
   cyt_local_world_reset_view (self->local_world);
 }
 
+/* Viewpoints. They come and go with their models, so a row knows only its place in the list. */
+
+static void
+show_viewpoints (CytWorldTools *self)
+{
+  g_autoptr (GPtrArray) viewpoints = cyt_local_world_list_viewpoints (self->local_world);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; i < viewpoints->len; i++)
+    g_strv_builder_add (builder, ((CytViewpointNode *) viewpoints->pdata[i])->description);
+
+  g_auto (GStrv) names = g_strv_builder_end (builder);
+
+  gtk_widget_set_visible (self->viewpoints_button, viewpoints->len > 0);
+  if (self->viewpoint_names != NULL
+      && g_strv_equal ((const char *const *) names, (const char *const *) self->viewpoint_names))
+    return;
+
+  cyt_container_empty (GTK_CONTAINER (self->viewpoints));
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      GtkWidget *row = cyt_row_new (NULL, names[i], NULL);
+
+      g_object_set (row, "margin", 8, NULL);
+      gtk_container_add (GTK_CONTAINER (self->viewpoints), row);
+    }
+  g_strfreev (self->viewpoint_names);
+  self->viewpoint_names = g_steal_pointer (&names);
+}
+
+static void
+on_viewpoint_chosen (CytWorldTools *self, GtkListBoxRow *row)
+{
+  g_autoptr (GPtrArray) viewpoints = cyt_local_world_list_viewpoints (self->local_world);
+  guint index = gtk_list_box_row_get_index (row);
+
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->viewpoints_button), FALSE);
+  cyt_space_get_scene_now (self->space);
+  if (index < viewpoints->len)
+    cyt_space_go_to (self->space, viewpoints->pdata[index]);
+}
+
+void
+cyt_world_tools_go_to_next_viewpoint (CytWorldTools *self)
+{
+  g_autoptr (GPtrArray) viewpoints = cyt_local_world_list_viewpoints (self->local_world);
+  guint index;
+  gboolean is_at_one = g_ptr_array_find (
+    viewpoints, cyt_scene_get_bound (cyt_space_get_scene_now (self->space), CYT_NODE_Viewpoint),
+    &index);
+
+  if (viewpoints->len > 0)
+    cyt_space_go_to (self->space, viewpoints->pdata[is_at_one ? (index + 1) % viewpoints->len : 0]);
+}
+
+/* Problems */
+
 static GtkWidget *
 create_problem_row (gpointer item, gpointer user_data)
 {
@@ -68,6 +126,13 @@ create_problem_row (gpointer item, gpointer user_data)
                       problem->sentence, problem->detail);
 }
 
+/* They only ever go all at once. */
+static void
+on_problem_removed (CytWorldTools *self)
+{
+  gtk_widget_hide (self->problems_button);
+}
+
 void
 cyt_world_tools_set_space (CytWorldTools *self, CytSpace *space, CytLocalWorld *local_world)
 {
@@ -76,7 +141,8 @@ cyt_world_tools_set_space (CytWorldTools *self, CytSpace *space, CytLocalWorld *
   self->space = space;
   self->local_world = local_world;
 
-  gtk_widget_hide (self->problems_button);
+  g_clear_pointer (&self->viewpoint_names, g_strfreev);
+  gtk_widget_hide (self->viewpoints_button);
   gtk_widget_set_visible (self->reset, local_world != NULL);
   gtk_list_box_bind_model (self->problems, space != NULL ? cyt_space_get_problems (space) : NULL,
                            create_problem_row, self, NULL);
@@ -85,6 +151,8 @@ cyt_world_tools_set_space (CytWorldTools *self, CytSpace *space, CytLocalWorld *
 
   g_signal_connect_swapped (space, "mode-changed", G_CALLBACK (show_mode), self);
   show_mode (self);
+  if (local_world != NULL)
+    g_signal_connect_swapped (space, "arranged", G_CALLBACK (show_viewpoints), self);
 }
 
 static void
@@ -99,8 +167,12 @@ cyt_world_tools_class_init (CytWorldToolsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytWorldTools, reset);
   gtk_widget_class_bind_template_child (widget_class, CytWorldTools, problems_button);
   gtk_widget_class_bind_template_child (widget_class, CytWorldTools, problems);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldTools, viewpoints_button);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldTools, viewpoints);
   gtk_widget_class_bind_template_callback (widget_class, on_mode_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_reset);
+  gtk_widget_class_bind_template_callback (widget_class, on_viewpoint_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_problem_removed);
 }
 
 static void

@@ -1,4 +1,4 @@
-/* The header bar's controls for a world: how to move, a way back, and the list of problems. */
+/* The header bar's controls for a world: how to move, where to go, and the list of problems. */
 
 #pragma once
 
@@ -13,5 +13,7 @@ G_DECLARE_FINAL_TYPE (CytWorldTools, cyt_world_tools, CYT, WORLD_TOOLS, GtkBox)
 
 /* @local_world is NULL for a server's space. Both are borrowed until the next call. */
 void cyt_world_tools_set_space (CytWorldTools *self, CytSpace *space, CytLocalWorld *local_world);
+
+void cyt_world_tools_go_to_next_viewpoint (CytWorldTools *self);
 
 G_END_DECLS

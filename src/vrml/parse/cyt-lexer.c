@@ -12,7 +12,15 @@
 void
 cyt_lexer_init (CytLexer *self, const char *text, char *base_uri)
 {
-  *self = (CytLexer){ .at = text, .line_start = text, .line = 1, .base_uri = base_uri };
+  *self = (CytLexer){
+    .at = text, .line_start = text, .line = 1, .last_word = { 1, 1 }, .base_uri = base_uri
+  };
+}
+
+CytPlace
+cyt_lexer_get_place (const CytLexer *self)
+{
+  return (CytPlace){ self->line, self->at - self->line_start + 1 };
 }
 
 static inline gboolean
@@ -82,6 +90,7 @@ cyt_lexer_read_word (CytLexer *self)
 
   const char *start = self->at;
 
+  self->last_word = cyt_lexer_get_place (self);
   while (!ends_word (*self->at))
     self->at++;
   return (CytWord){ start, self->at - start };
@@ -100,12 +109,12 @@ cyt_lexer_accept_word (CytLexer *self, const char *keyword)
   if (skip_space (self) != keyword[0])
     return FALSE;
 
-  const char *start = self->at;
+  gsize length = strlen (keyword);
 
-  if (cyt_word_is (cyt_lexer_read_word (self), keyword))
-    return TRUE;
-  self->at = start;
-  return FALSE;
+  if (strncmp (self->at, keyword, length) != 0 || !ends_word (self->at[length]))
+    return FALSE;
+  self->at += length;
+  return TRUE;
 }
 
 static gboolean
@@ -353,8 +362,12 @@ cyt_lexer_skip_item (CytLexer *self)
           depth += c == '{' || c == '[' ? 1 : -1;
           self->at++;
         }
-      else
-        cyt_lexer_read_word (self);
+      else if (cyt_word_is (cyt_lexer_read_word (self), "DEF") && self->skipped_names != NULL)
+        {
+          CytWord name = cyt_lexer_read_word (self);
+
+          g_hash_table_add (self->skipped_names, g_strndup (name.text, name.length));
+        }
     }
   while (depth > 0);
   return TRUE;

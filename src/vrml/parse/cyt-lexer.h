@@ -13,19 +13,29 @@ typedef struct
   int length;
 } CytWord;
 
+/* Both count from 1, and the column in bytes. */
+typedef struct
+{
+  guint line, column;
+} CytPlace;
+
 /* It can be copied, to look ahead and come back. */
 typedef struct
 {
   const char *at;
   const char *line_start;
   guint line;
-  char *base_uri;           /* a GRefString, borrowed */
-  const char *expected;     /* after a failure: what should have come */
-  gboolean dropped_numbers; /* a list ended within a vector */
+  CytPlace last_word;        /* where a warning points */
+  char *base_uri;            /* a GRefString, borrowed */
+  const char *expected;      /* after a failure: what should have come */
+  gboolean dropped_numbers;  /* a list ended within a vector */
+  GHashTable *skipped_names; /* nullable: gets the DEF names in what is skipped */
 } CytLexer;
 
 /* @text ends in a NUL. */
 void cyt_lexer_init (CytLexer *self, const char *text, char *base_uri);
+
+CytPlace cyt_lexer_get_place (const CytLexer *self);
 
 /* Skips spaces, commas and comments.
  * Returns: the next character, which is NUL at the end */

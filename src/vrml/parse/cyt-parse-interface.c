@@ -121,11 +121,12 @@ parse_declaration (CytParser *self, CytProto *proto, guint index)
 static gboolean
 parse_definition (CytParser *self, CytProto *proto)
 {
+  CytPlace place = self->lexer.last_word;
   if (cyt_lexer_peek (&self->lexer) != '[')
     return cyt_parser_expected (self, "“[”");
 
   collect_declarations (self, &proto->type);
-  proto->initial = cyt_parser_new_node (self, &proto->type, proto->line);
+  proto->initial = cyt_parser_new_node (self, &proto->type, place);
   cyt_lexer_accept (&self->lexer, '[');
   for (guint index = 0; !cyt_lexer_accept (&self->lexer, ']'); index++)
     if (!parse_declaration (self, proto, index))
@@ -163,7 +164,7 @@ cyt_parse_proto (CytParser *self, gboolean is_external)
                                .size = sizeof (CytInstanceNode),
                                .proto = proto };
   proto->document = document;
-  proto->line = self->lexer.line;
+
   proto->is_external = is_external;
   g_ptr_array_add (document->all_protos, proto);
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "vrml/cyt-uri.h"
+#include "vrml/vrml1/cyt-vrml1.h"
 
 #define MAX_WARNINGS 100
 #define MAX_QUOTED_LENGTH 40
@@ -16,13 +17,12 @@
 #define QUOTED(word) MIN ((word).length, MAX_QUOTED_LENGTH), (word).text
 
 static char *
-locate (CytParser *self, const char *cause)
+locate (const CytParser *self, const CytPlace *place, const char *cause)
 {
   g_autofree char *file = cyt_uri_for_display (self->document->uri);
   g_autofree char *valid = g_utf8_make_valid (cause, -1);
 
-  return g_strdup_printf ("%s:%u:%u: %s", file, self->lexer.line,
-                          (guint) (self->lexer.at - self->lexer.line_start) + 1, valid);
+  return g_strdup_printf ("%s:%u:%u: %s", file, place->line, place->column, valid);
 }
 
 gboolean
@@ -34,7 +34,8 @@ cyt_parser_fail (CytParser *self, const char *format, ...)
   g_autofree char *cause = g_strdup_vprintf (format, args);
   va_end (args);
 
-  g_autofree char *message = locate (self, cause);
+  CytPlace place = cyt_lexer_get_place (&self->lexer);
+  g_autofree char *message = locate (self, &place, cause);
 
   g_set_error_literal (&self->error, CYT_VRML_ERROR, CYT_VRML_ERROR_SYNTAX, message);
   return FALSE;
@@ -66,7 +67,7 @@ cyt_parser_warn (CytParser *self, const char *format, ...)
   va_end (args);
 
   if (g_hash_table_add (self->warned, cause))
-    g_ptr_array_add (self->document->warnings, locate (self, cause));
+    g_ptr_array_add (self->document->warnings, locate (self, &self->lexer.last_word, cause));
 }
 
 const char *
@@ -76,12 +77,13 @@ cyt_parser_spell (CytParser *self, CytWord word)
 }
 
 CytNode *
-cyt_parser_new_node (CytParser *self, const CytNodeType *type, guint line)
+cyt_parser_new_node (CytParser *self, const CytNodeType *type, CytPlace place)
 {
   CytNode *node = cyt_arena_alloc (&self->document->arena, type->size);
 
   cyt_node_init (node, type);
-  node->line = line;
+  node->line = place.line;
+  node->column = place.column;
   node->index = self->names->scope->n_nodes++;
   g_ptr_array_add (self->document->nodes, node);
   return node;
@@ -152,6 +154,10 @@ find_field (const CytNodeType *type, CytWord name)
 
   for (guint i = 0; field == NULL && i < G_N_ELEMENTS (order); i++)
     field = cyt_node_type_find_field (type, name.text, name.length, order[i]);
+  /* X3D's name for a Switch's choice and a LOD's level, which come first. */
+  if (field == NULL && (type->kind == CYT_NODE_Switch || type->kind == CYT_NODE_LOD)
+      && cyt_word_is (name, "children"))
+    return type->fields;
   return field;
 }
 
@@ -217,7 +223,7 @@ parse_fields (CytParser *self, CytNode *node)
       if (name.length == 0)
         {
           g_autofree char *what = g_strdup_printf (_ ("a field or “}” in the %s from line %u"),
-                                                   node->type->name, node->line);
+                                                   node->type->name, (guint) node->line);
 
           return cyt_parser_expected (self, what);
         }
@@ -249,6 +255,18 @@ find_type (CytParser *self, CytWord name)
   return type != NULL && type->kind == CYT_NODE_Script ? cyt_parser_make_script_type (self) : type;
 }
 
+/* Returns: (nullable). A node that was left out has had its warning. */
+static CytNode *
+find_node (CytParser *self, CytWord name)
+{
+  CytNode *node = g_hash_table_lookup (self->names->nodes, cyt_parser_spell (self, name));
+
+  if (node == NULL
+      && !g_hash_table_contains (self->lexer.skipped_names, cyt_parser_spell (self, name)))
+    cyt_parser_warn (self, _ ("no node is named “%.*s” here"), QUOTED (name));
+  return node;
+}
+
 static gboolean
 parse_use (CytParser *self, CytNode **node)
 {
@@ -257,12 +275,9 @@ parse_use (CytParser *self, CytNode **node)
   if (name.length == 0)
     return cyt_parser_expected (self, _ ("a name after USE"));
 
-  *node = g_hash_table_lookup (self->names->nodes, cyt_parser_spell (self, name));
-  if (*node == NULL)
-    cyt_parser_warn (self, _ ("no node is named “%.*s” here"), QUOTED (name));
-  else if ((*node)->is_open && self->scripts_open == 0)
+  *node = find_node (self, name);
+  if (*node != NULL && (*node)->is_open && self->holders_open == 0)
     {
-      /* Only a Script may refer to what holds it (4.4.4). */
       cyt_parser_warn (self, _ ("“%.*s” cannot be used within itself"), QUOTED (name));
       *node = NULL;
     }
@@ -285,7 +300,7 @@ parse_node (CytParser *self, CytWord word, CytNode **node)
       word = cyt_lexer_read_word (&self->lexer);
     }
 
-  guint line = self->lexer.line;
+  CytPlace place = self->lexer.last_word;
 
   if (word.length == 0)
     return cyt_parser_expected (self, _ ("a node"));
@@ -305,12 +320,13 @@ parse_node (CytParser *self, CytWord word, CytNode **node)
   if (type == NULL)
     {
       cyt_parser_warn (self, _ ("“%.*s” is not a VRML97 node; it is left out"), QUOTED (word));
+      if (name.length > 0)
+        g_hash_table_add (self->lexer.skipped_names, g_strndup (name.text, name.length));
       return skip_item (self);
     }
-  if (type->trait == CYT_TRAIT_UNBUILT)
-    cyt_parser_warn (self, _ ("Cytosol cannot play %s nodes yet"), type->name);
+  gboolean is_holder = type->kind == CYT_NODE_Script || type->kind == CYT_NODE_Instance;
 
-  *node = cyt_parser_new_node (self, type, line);
+  *node = cyt_parser_new_node (self, type, place);
   if (name.length > 0)
     g_hash_table_insert (self->names->nodes,
                          cyt_arena_strndup (&self->document->arena, name.text, name.length), *node);
@@ -318,9 +334,9 @@ parse_node (CytParser *self, CytWord word, CytNode **node)
   cyt_lexer_accept (&self->lexer, '{');
   (*node)->is_open = TRUE;
   self->depth++;
-  self->scripts_open += type->kind == CYT_NODE_Script;
+  self->holders_open += is_holder;
   parse_fields (self, *node);
-  self->scripts_open -= type->kind == CYT_NODE_Script;
+  self->holders_open -= is_holder;
   self->depth--;
   (*node)->is_open = FALSE;
   return self->error == NULL;
@@ -426,12 +442,9 @@ parse_route_end (CytParser *self, CytAccess access, CytNode **node, const CytFie
   if (event.length == 0)
     event = cyt_lexer_read_word (&self->lexer);
 
-  *node = g_hash_table_lookup (self->names->nodes, cyt_parser_spell (self, name));
+  *node = find_node (self, name);
   if (*node == NULL)
-    {
-      cyt_parser_warn (self, _ ("no node is named “%.*s” here"), QUOTED (name));
-      return TRUE;
-    }
+    return TRUE;
 
   /* Old files leave out "set_" and "_changed" even where the field is not exposed. */
   g_autofree char *affixed = NULL;
@@ -476,11 +489,13 @@ cyt_parse_route (CytParser *self)
 }
 
 gboolean
-cyt_parse_document (CytDocument *document, const char *text, GError **error)
+cyt_parse_document (CytDocument *document, const char *text, gboolean is_vrml1, GError **error)
 {
   g_autoptr (GHashTable) types = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) routes = g_hash_table_new (hash_route, equal_routes);
   g_autoptr (GHashTable) warned = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) skipped_names =
+    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GString) scratch = g_string_new (NULL);
   CytNamespace names = { .scope = &document->scope, .nodes = document->names, .types = types };
   CytParser parser = {
@@ -495,7 +510,9 @@ cyt_parse_document (CytDocument *document, const char *text, GError **error)
     }
 
   cyt_lexer_init (&parser.lexer, text, document->uri);
-  if (cyt_parse_statements (&parser, '\0', &document->scope.roots))
+  parser.lexer.skipped_names = skipped_names;
+  if (is_vrml1 ? cyt_parse_vrml1 (&parser)
+               : cyt_parse_statements (&parser, '\0', &document->scope.roots))
     return TRUE;
   g_propagate_error (error, parser.error);
   return FALSE;

@@ -7,7 +7,8 @@
 
 G_BEGIN_DECLS
 
-gboolean cyt_parse_document (CytDocument *document, const char *text, GError **error);
+gboolean
+cyt_parse_document (CytDocument *document, const char *text, gboolean is_vrml1, GError **error);
 
 /* The rest is shared by the parser's own files. */
 
@@ -27,7 +28,8 @@ typedef struct
   CytDocument *document;
   CytNamespace *names;
   guint depth;
-  guint scripts_open;
+  guint holders_open; /* Scripts and PROTO instances, which may refer to what holds them */
+
   GHashTable *routes;
   GHashTable *warned;
   GString *scratch;
@@ -42,7 +44,7 @@ void cyt_parser_warn (CytParser *self, const char *format, ...) G_GNUC_PRINTF (2
 
 /* Returns: @word as a string, valid until the next call */
 const char *cyt_parser_spell (CytParser *self, CytWord word);
-CytNode *cyt_parser_new_node (CytParser *self, const CytNodeType *type, guint line);
+CytNode *cyt_parser_new_node (CytParser *self, const CytNodeType *type, CytPlace place);
 
 /* Reads statements up to @closer, which is NUL for the end of the file. */
 gboolean cyt_parse_statements (CytParser *self, char closer, CytArray **nodes);

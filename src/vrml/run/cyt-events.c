@@ -129,6 +129,7 @@ note_new_part (CytNode *node, CytNode *part)
     if (link->node == node)
       return;
   cyt_node_add_user (part, node);
+  cyt_scene_review_needs (node->model->scene);
 }
 
 /* What a node does once an event's value is in @slot. */
@@ -139,9 +140,9 @@ react (CytNode *node, const CytField *field, gconstpointer slot)
   CytBindableNode *bindable = (CytBindableNode *) node;
   CytTrait trait = node->type->trait;
 
-  if (node->type->kind == CYT_NODE_TimeSensor)
+  if (cyt_node_is_timed (node) && field->type != CYT_MFString)
     {
-      cyt_time_sensor_evaluate ((CytTimeSensorNode *) node);
+      cyt_timed_evaluate ((CytTimedNode *) node);
       return;
     }
   if (trait == CYT_TRAIT_INTERPOLATOR)
@@ -178,8 +179,7 @@ deliver (const CytEvent *event)
         event->route->listener (&event->value, event->route->user_data);
       return;
     }
-  if (kind == CYT_NODE_TimeSensor
-      && !cyt_time_sensor_accepts ((CytTimeSensorNode *) node, slot, &event->value))
+  if (cyt_node_is_timed (node) && !cyt_timed_accepts ((CytTimedNode *) node, slot, &event->value))
     return;
 
   cyt_field_assign (field->type, slot, &event->value);

@@ -31,6 +31,9 @@ struct _CytScene
 
   GPtrArray *changed;
   GPtrArray *timers;
+  GPtrArray *key_sensors;
+  guint review, caught_up; /* count the changes that bear on which animations are needed */
+  float speed, frame_rate;
   GPtrArray *stacks[CYT_N_BINDING_STACKS];
   CytNode *defaults[CYT_N_BINDING_STACKS];
 
@@ -66,13 +69,18 @@ void cyt_scene_unbind_model (CytScene *self, const CytModel *model);
 
 void cyt_interpolator_evaluate (CytNode *node);
 
-/* cyt-time-sensor.c */
+/* cyt-timed.c */
 
-/* Whether the sensor takes notice of @value for the field at @slot. */
-gboolean
-cyt_time_sensor_accepts (const CytTimeSensorNode *self, gconstpointer slot, gconstpointer value);
-void cyt_time_sensor_evaluate (CytTimeSensorNode *self);
-double cyt_time_sensor_get_next_tick (const CytTimeSensorNode *self);
+/* Whether the node takes notice of @value for the field at @slot. */
+gboolean cyt_timed_accepts (const CytTimedNode *self, gconstpointer slot, gconstpointer value);
+void cyt_timed_evaluate (CytTimedNode *self);
+void cyt_timed_catch_up (CytTimedNode *self);
+double cyt_timed_get_next_tick (CytTimedNode *self);
+
+/* cyt-needs.c */
+
+/* Whether anything is shown by, or depends on, its progress from frame to frame. */
+gboolean cyt_timed_is_needed (CytTimedNode *self);
 
 /* cyt-script-node.c */
 

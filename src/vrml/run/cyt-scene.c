@@ -14,6 +14,8 @@ cyt_scene_new (const CytSceneHost *host, gpointer user_data)
   self->queue = g_array_new (FALSE, FALSE, sizeof (CytEvent));
   self->changed = g_ptr_array_new ();
   self->timers = g_ptr_array_new ();
+  self->key_sensors = g_ptr_array_new ();
+  self->review = 1;
   for (guint i = 0; i < CYT_N_BINDING_STACKS; i++)
     self->stacks[i] = g_ptr_array_new ();
   return self;
@@ -25,6 +27,7 @@ cyt_scene_free (CytScene *self)
   g_array_unref (self->queue);
   g_ptr_array_unref (self->changed);
   g_ptr_array_unref (self->timers);
+  g_ptr_array_unref (self->key_sensors);
   for (guint i = 0; i < CYT_N_BINDING_STACKS; i++)
     g_ptr_array_unref (self->stacks[i]);
   g_clear_pointer (&self->worker, cyt_script_worker_free);
@@ -86,6 +89,8 @@ cyt_node_request_content (CytNode *node)
     case CYT_NODE_Script:
       cyt_script_node_start ((CytScriptNode *) node);
       break;
+    case CYT_NODE_AudioClip:
+    case CYT_NODE_MovieTexture:
     case CYT_NODE_ImageTexture:
     case CYT_NODE_Inline:
       scene->host->load (node, scene->user_data);
@@ -110,9 +115,11 @@ cyt_scene_start_new_nodes (CytModel *model)
       CytNode *node = model->nodes->pdata[model->n_started++];
 
       cyt_node_request_content (node);
-      if (node->type->kind == CYT_NODE_TimeSensor)
+      if (node->type->kind == CYT_NODE_KeySensor)
+        g_ptr_array_add (self->key_sensors, node);
+      if (cyt_node_is_timed (node))
         {
-          ((CytTimeSensorNode *) node)->considered_until = self->time;
+          ((CytTimedNode *) node)->considered_until = self->time;
           g_ptr_array_add (self->timers, node);
         }
     }
@@ -150,7 +157,7 @@ cyt_scene_remove_model (CytScene *self, CytModel *model)
     {
       CytNode *node = model->nodes->pdata[i];
 
-      has_timers |= node->type->kind == CYT_NODE_TimeSensor;
+      has_timers |= cyt_node_is_timed (node);
       if (node->type->kind == CYT_NODE_Script)
         cyt_script_node_stop ((CytScriptNode *) node);
       else if (node->type->kind == CYT_NODE_Inline)
@@ -161,6 +168,7 @@ cyt_scene_remove_model (CytScene *self, CytModel *model)
   self->host->forget (model, self->user_data);
   cyt_scene_drop_events (self, model);
   remove_nodes_of (self->changed, model);
+  remove_nodes_of (self->key_sensors, model);
   if (has_timers)
     remove_nodes_of (self->timers, model);
   model->scene = NULL;
@@ -190,8 +198,34 @@ cyt_scene_tick (CytScene *self)
 {
   cyt_scene_hold (self);
   for (guint i = 0; i < self->timers->len; i++)
-    cyt_time_sensor_evaluate (self->timers->pdata[i]);
+    cyt_timed_evaluate (self->timers->pdata[i]);
   cyt_scene_release (self);
+}
+
+void
+cyt_scene_review_needs (CytScene *self)
+{
+  self->review++;
+}
+
+void
+cyt_scene_catch_up (CytScene *self)
+{
+  if (self->caught_up == self->review || self->timers->len == 0)
+    return;
+
+  self->caught_up = self->review;
+  cyt_scene_hold (self);
+  for (guint i = 0; i < self->timers->len; i++)
+    cyt_timed_catch_up (self->timers->pdata[i]);
+  cyt_scene_release (self);
+}
+
+void
+cyt_scene_set_pace (CytScene *self, float speed, float frame_rate)
+{
+  self->speed = speed;
+  self->frame_rate = frame_rate;
 }
 
 double
@@ -200,7 +234,7 @@ cyt_scene_get_next_tick (const CytScene *self)
   double next = CYT_NEVER;
 
   for (guint i = 0; i < self->timers->len && next > self->time; i++)
-    next = fmin (next, cyt_time_sensor_get_next_tick (self->timers->pdata[i]));
+    next = fmin (next, cyt_timed_get_next_tick (self->timers->pdata[i]));
   return next;
 }
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "vrml/cyt-image.h"
+#include "vrml/cyt-media.h"
 #include "vrml/cyt-model.h"
 
 G_BEGIN_DECLS
@@ -15,8 +15,8 @@ G_BEGIN_DECLS
 /* What a scene asks of whoever shows it. */
 typedef struct
 {
-  /* An Inline, ImageTexture or Script needs what its url names. Answer with the matching
-   * cyt_scene_set_ function, unless the model's cancellable has fired. */
+  /* An Inline, a texture, an AudioClip or a Script needs what its url names. Answer with the
+   * matching cyt_scene_set_ function, unless the model's cancellable has fired. */
   void (*load) (CytNode *node, gpointer user_data);
   /* A script called createVrmlFromURL(). Answer with cyt_scene_deliver_nodes(). */
   void (*load_nodes) (CytArray *urls, CytNode *target, const CytField *in, gpointer user_data);
@@ -27,6 +27,14 @@ typedef struct
   void (*forget) (CytModel *model, gpointer user_data);
   /* Something happened that may need a frame, or an earlier tick. */
   void (*wake) (gpointer user_data);
+  /* An Anchor was clicked, or a script called loadURL(). */
+  void (*follow) (const CytNode *source, const CytArray *urls, gpointer user_data);
+  /* A script has given @model other roots. */
+  void (*replaced) (CytModel *model, gpointer user_data);
+  /* A script called setDescription(). */
+  void (*describe) (const char *text, gpointer user_data);
+  /* Whether a group, shape or light is in the picture: on screen or off, but not switched out. */
+  gboolean (*is_placed) (const CytNode *node);
 } CytSceneHost;
 
 CytScene *cyt_scene_new (const CytSceneHost *host, gpointer user_data);
@@ -48,8 +56,16 @@ double cyt_scene_get_time (const CytScene *self);
 void cyt_scene_set_time (CytScene *self, double time);
 /* Loops whose startTime is 0 count their cycles from @origin, which is 0 at first. */
 void cyt_scene_set_loop_origin (CytScene *self, double origin);
-/* Runs the TimeSensors at the present time. */
+/* Runs the time-dependent nodes at the present time. */
 void cyt_scene_tick (CytScene *self);
+/* Says that which animations are needed may have changed. */
+void cyt_scene_review_needs (CytScene *self);
+/* Runs those that the last tick skipped and that are needed now. */
+void cyt_scene_catch_up (CytScene *self);
+/* Returns: how far through its cycle an active node is */
+double cyt_timed_get_fraction (const CytTimedNode *self, double at);
+/* What scripts are told of the viewer's speed and of frames a second. */
+void cyt_scene_set_pace (CytScene *self, float speed, float frame_rate);
 /* Returns: when a tick is next needed: the present time while animating, or CYT_NEVER */
 double cyt_scene_get_next_tick (const CytScene *self);
 
@@ -68,6 +84,8 @@ GPtrArray *cyt_scene_get_changed (CytScene *self);
 /* Takes @content. */
 void cyt_scene_set_inline (CytInlineNode *node, CytModel *content);
 void cyt_scene_set_image (CytImageTextureNode *node, CytImage *image);
+/* For an AudioClip or a MovieTexture. */
+void cyt_scene_set_media (CytNode *node, CytMedia *media);
 /* @source is NULL if none could be had. */
 void cyt_scene_set_script (CytScriptNode *node, const char *source);
 /* Takes @library, makes its nodes in @target's model and sends them to it. */

@@ -28,6 +28,8 @@ handle_for (CytScriptRun *self, CytNode *node)
 {
   if (node != NULL && !g_hash_table_contains (self->handles, node))
     {
+      node->is_known_to_script = TRUE;
+      cyt_scene_review_needs (node->model->scene);
       g_ptr_array_add (self->shown_nodes, node);
       g_hash_table_insert (self->handles, node, GUINT_TO_POINTER (self->shown_nodes->len));
     }
@@ -252,11 +254,91 @@ answer_print (CytScriptRun *self, GVariant **arguments, GError **error)
 }
 
 static GVariant *
-answer_unbuilt (CytScriptRun *self, GVariant **arguments, GError **error)
+answer_follow (CytScriptRun *self, GVariant **arguments, GError **error)
 {
-  cyt_node_warn (&self->node->node, _ ("Cytosol does not support Browser.%s yet"),
-                 as_string (arguments[0]));
+  CytScene *scene = self->node->node.model->scene;
+  CytFieldValue urls;
+
+  if (!cyt_script_run_import (self, CYT_MFString, arguments[0], &urls))
+    return NULL;
+  scene->host->follow (&self->node->node, urls.array, scene->user_data);
+  cyt_array_unref (urls.array);
   return NULL;
+}
+
+static GVariant *
+answer_replace (CytScriptRun *self, GVariant **arguments, GError **error)
+{
+  CytModel *model = self->node->node.model;
+  CytFieldValue roots;
+
+  if (!cyt_script_run_import (self, CYT_MFNode, arguments[0], &roots))
+    return NULL;
+  cyt_array_unref (model->roots);
+  model->roots = roots.array;
+  model->scene->host->replaced (model, model->scene->user_data);
+  return NULL;
+}
+
+static GVariant *
+answer_describe (CytScriptRun *self, GVariant **arguments, GError **error)
+{
+  CytScene *scene = self->node->node.model->scene;
+
+  scene->host->describe (as_string (arguments[0]), scene->user_data);
+  return NULL;
+}
+
+static GVariant *
+answer_pace (CytScriptRun *self, GVariant **arguments, GError **error)
+{
+  const CytScene *scene = self->node->node.model->scene;
+
+  return cyt_script_run_export (self, CYT_SFVec2f, &(CytVec2){ scene->speed, scene->frame_rate });
+}
+
+/* VrmlMatrix's hard parts are done here, where they are written anyway. Each takes and gives a
+ * struct of floats as its numbers. */
+static gboolean
+import_floats (CytScriptRun *self, GVariant *numbers, gpointer floats, gsize size)
+{
+  CytFieldValue value = { 0 };
+  gboolean fits = cyt_script_run_import (self, CYT_MFFloat, numbers, &value)
+                  && value.array->length * sizeof (float) == size;
+
+  if (fits)
+    memcpy (floats, value.array->data, size);
+  cyt_array_unref (value.array);
+  return fits;
+}
+
+static GVariant *
+export_floats (CytScriptRun *self, gconstpointer floats, gsize size)
+{
+  g_autoptr (CytArray) numbers = cyt_array_new_from (CYT_MFFloat, floats, size / sizeof (float));
+
+  return cyt_script_run_export (self, CYT_MFFloat, &numbers);
+}
+
+static GVariant *
+answer_compose (CytScriptRun *self, GVariant **arguments, GError **error)
+{
+  CytTransformParts parts;
+
+  return import_floats (self, arguments[0], &parts, sizeof parts) ? export_floats (
+           self, (CytMatrix[]){ cyt_matrix_from_parts (&parts) }, sizeof (CytMatrix))
+                                                                  : NULL;
+}
+
+static GVariant *
+answer_decompose (CytScriptRun *self, GVariant **arguments, GError **error)
+{
+  CytMatrix matrix;
+
+  return import_floats (self, arguments[0], &matrix, sizeof matrix)
+           ? export_floats (self, (CytTransformParts[]){ cyt_matrix_decompose (&matrix) },
+                            sizeof (CytTransformParts))
+           : NULL;
 }
 
 GVariant *
@@ -277,7 +359,12 @@ cyt_script_run_answer (const char *request, GVariant *arguments, gpointer user_d
     { "url", answer_url },
     { "version", answer_version },
     { "print", answer_print },
-    { "unbuilt", answer_unbuilt },
+    { "follow", answer_follow },
+    { "replace", answer_replace },
+    { "describe", answer_describe },
+    { "pace", answer_pace },
+    { "compose", answer_compose },
+    { "decompose", answer_decompose },
   };
   GVariant *items[MAX_ARGUMENTS], *result = NULL;
 

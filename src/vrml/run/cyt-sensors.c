@@ -23,10 +23,26 @@ limit (float value, float minimum, float maximum)
   return minimum <= maximum ? CLAMP (value, minimum, maximum) : value;
 }
 
+gboolean
+cyt_node_takes_pointer (const CytNode *node)
+{
+  return node->type->kind == CYT_NODE_Anchor
+         || (node->type->trait == CYT_TRAIT_POINTING && ((const CytPointingNode *) node)->enabled);
+}
+
+gboolean
+cyt_sensor_is_button (const CytNode *sensor)
+{
+  return sensor->type->kind == CYT_NODE_TouchSensor || sensor->type->kind == CYT_NODE_Anchor;
+}
+
 void
 cyt_sensor_hover (CytNode *sensor, const CytTouch *touch)
 {
   CytTouchSensorNode *self = CYT_NODE_AS (TouchSensor, sensor);
+
+  if (sensor->type->kind == CYT_NODE_Anchor)
+    ((CytAnchorNode *) sensor)->is_over = touch != NULL;
 
   if (self == NULL)
     return;
@@ -47,6 +63,9 @@ cyt_sensor_hover (CytNode *sensor, const CytTouch *touch)
 void
 cyt_sensor_press (CytNode *sensor, const CytTouch *touch, CytRay bearing)
 {
+  if (sensor->type->kind == CYT_NODE_Anchor)
+    return;
+
   CytScene *scene = begin_events (sensor);
   CytPlaneSensorNode *plane = CYT_NODE_AS (PlaneSensor, sensor);
   CytCylinderSensorNode *cylinder = CYT_NODE_AS (CylinderSensor, sensor);
@@ -170,7 +189,7 @@ drag_sphere (CytSphereSensorNode *self, CytRay bearing)
 void
 cyt_sensor_drag (CytNode *sensor, CytRay bearing)
 {
-  if (!((CytPointingNode *) sensor)->enabled)
+  if (!cyt_node_takes_pointer (sensor))
     return;
 
   CytScene *scene = begin_events (sensor);
@@ -193,7 +212,12 @@ cyt_sensor_release (CytNode *sensor)
   CytCylinderSensorNode *cylinder = CYT_NODE_AS (CylinderSensor, sensor);
   CytSphereSensorNode *sphere = CYT_NODE_AS (SphereSensor, sensor);
 
-  CYT_EMIT ((CytPointingNode *) sensor, isActive, FALSE);
+  const CytAnchorNode *anchor = CYT_NODE_AS (Anchor, sensor);
+
+  if (anchor == NULL)
+    CYT_EMIT ((CytPointingNode *) sensor, isActive, FALSE);
+  else if (anchor->is_over)
+    scene->host->follow (sensor, anchor->url, scene->user_data);
   if (touch != NULL && touch->isOver && touch->enabled)
     CYT_EMIT (touch, touchTime, scene->time);
   if (plane != NULL && plane->autoOffset)
@@ -261,6 +285,57 @@ cyt_sensor_observe (CytNode *sensor, const CytMatrix *viewer)
           || !cyt_vec3_equal (orientation.axis, proximity->orientation_changed.axis))
         CYT_EMIT (proximity, orientation_changed, orientation);
     }
+  cyt_scene_release (scene);
+}
+
+void
+cyt_lod_report (CytLODNode *node, int level)
+{
+  CytScene *scene = begin_events (&node->node);
+
+  if (!node->has_told_level || node->level_changed != level)
+    CYT_EMIT (node, level_changed, level);
+  node->has_told_level = TRUE;
+  cyt_scene_release (scene);
+}
+
+static void
+report_key (CytKeySensorNode *self, gunichar character, CytActionKey action, gboolean is_press)
+{
+  gboolean *const modifiers[] = { &self->shiftKey, &self->controlKey, &self->altKey };
+  char **text = is_press ? &self->keyPress : &self->keyRelease;
+  char bytes[8];
+
+  if (character != 0)
+    {
+      cyt_field_clear (CYT_SFString, text);
+      *text = g_ref_string_new_len (bytes, g_unichar_to_utf8 (character, bytes));
+      cyt_node_emit (&self->node, text);
+    }
+  else if (action >= CYT_KEY_SHIFT)
+    {
+      *modifiers[action - CYT_KEY_SHIFT] = is_press;
+      cyt_node_emit (&self->node, modifiers[action - CYT_KEY_SHIFT]);
+    }
+  else if (is_press)
+    CYT_EMIT (self, actionKeyPress, action);
+  else
+    CYT_EMIT (self, actionKeyRelease, action);
+
+  if (self->isActive != is_press)
+    CYT_EMIT (self, isActive, is_press);
+}
+
+void
+cyt_scene_report_key (CytScene *scene, gunichar character, CytActionKey action, gboolean is_press)
+{
+  if (scene->key_sensors->len == 0 || (character == 0 && action == CYT_KEY_NONE))
+    return;
+
+  cyt_scene_hold (scene);
+  for (guint i = 0; i < scene->key_sensors->len; i++)
+    if (((CytKeySensorNode *) scene->key_sensors->pdata[i])->enabled)
+      report_key (scene->key_sensors->pdata[i], character, action, is_press);
   cyt_scene_release (scene);
 }
 

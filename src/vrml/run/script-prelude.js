@@ -46,6 +46,11 @@
   defineScalar("SFString", function (value) { return value === undefined ? "" : String(value); });
   types.SFTime = types.SFFloat;
 
+  // The standard has no such constructors, but old browsers did.
+  global.SFBool = Boolean;
+  global.SFString = String;
+  global.SFInt32 = global.SFFloat = global.SFTime = Number;
+
   // Vectors, colours and rotations
 
   function defineTuple(name, components, initial, fromObjects) {
@@ -267,6 +272,16 @@
       return wrap(Array.prototype.map.call(arguments, function (item) { return element.take(item); }));
     }
 
+    // Likewise for an array's methods.
+    ["push", "pop", "shift", "unshift", "splice"].forEach(function (method) {
+      hide(List.prototype, method, function () {
+        var added = Array.prototype.map.call(arguments, function (item, i) { return method === "splice" && i < 2 ? item : element.take(item); });
+        var result = this._items[method].apply(this._items, added);
+        touch(this);
+        return result;
+      });
+    });
+
     methods(List, {
       toString: function () {
         var items = element === types.SFString ? this._items.map(function (text) { return JSON.stringify(text); }) : this._items;
@@ -321,16 +336,75 @@
     },
   };
 
-  // The browser
+  // Matrices. A vector is a row, so the translation is in the last row.
 
-  function ignore() {}
+  function VrmlMatrix() {
+    for (var row = 0; row < 4; row++) {
+      this[row] = [];
+      for (var column = 0; column < 4; column++) {
+        var given = arguments[4 * row + column];
+        this[row][column] = given === undefined ? Number(row === column) : Number(given);
+      }
+    }
+  }
+
+  function buildMatrix(element) {
+    var matrix = new VrmlMatrix();
+    for (var at = 0; at < 16; at++) matrix[at >> 2][at & 3] = element(at >> 2, at & 3);
+    return matrix;
+  }
+
+  function cofactor(m, row, column) {
+    var a = m[(row + 1) % 4], b = m[(row + 2) % 4], c = m[(row + 3) % 4];
+    var i = (column + 1) % 4, j = (column + 2) % 4, k = (column + 3) % 4;
+    var minor = a[i] * (b[j] * c[k] - b[k] * c[j]) - a[j] * (b[i] * c[k] - b[k] * c[i]) + a[k] * (b[i] * c[j] - b[j] * c[i]);
+    return (row + column) % 2 ? -minor : minor;
+  }
+
+  methods(VrmlMatrix, {
+    setTransform: function (translation, rotation, scale, scaleOrientation, center) {
+      var parts = [translation || new SFVec3f(), rotation || new SFRotation(), scale || new SFVec3f(1, 1, 1),
+                   scaleOrientation || new SFRotation(), center || new SFVec3f()];
+      var numbers = ask("compose", [[].concat.apply([], parts.map(listOf))]);
+      for (var row = 0; row < 4; row++) this[row] = numbers.slice(3 * row, 3 * row + 3).concat(Number(row === 3));
+    },
+    getTransform: function (translation, rotation, scale) {
+      var numbers = ask("decompose", [[].concat(this[0].slice(0, 3), this[1].slice(0, 3), this[2].slice(0, 3), this[3].slice(0, 3))]);
+      [[translation, 0], [rotation, 3], [scale, 7]].forEach(function (wanted) {
+        if (!wanted[0]) return;
+        wanted[0]._v = numbers.slice(wanted[1], wanted[1] + wanted[0]._v.length);
+        touch(wanted[0]);
+      });
+    },
+    inverse: function () {
+      var m = this;
+      var determinant = m[0].reduce(function (sum, n, column) { return sum + n * cofactor(m, 0, column); }, 0);
+      return buildMatrix(function (row, column) { return cofactor(m, column, row) / determinant; });
+    },
+    transpose: function () {
+      var m = this;
+      return buildMatrix(function (row, column) { return m[column][row]; });
+    },
+    multRight: function (other) {
+      var m = this;
+      return buildMatrix(function (row, column) {
+        return m[row].reduce(function (sum, n, i) { return sum + n * other[i][column]; }, 0);
+      });
+    },
+    multLeft: function (other) { return other.multRight(this); },
+    multVecMatrix: function (vector) {
+      var row = new VrmlMatrix(vector[0], vector[1], vector[2], 1).multRight(this)[0];
+      return new SFVec3f(row).divide(row[3]);
+    },
+    multMatrixVec: function (vector) { return this.transpose().multVecMatrix(vector); },
+    toString: function () { return [].concat(this[0], this[1], this[2], this[3]).join(" "); },
+  });
+  global.VrmlMatrix = VrmlMatrix;
+
+  // The browser
 
   function routeChanger(request) {
     return function (from, out, to, input) { ask(request, [handleOf(from), String(out), handleOf(to), String(input)]); };
-  }
-
-  function unbuilt(name) {
-    return function () { ask("unbuilt", [name]); };
   }
 
   global.print = function () { ask("print", [Array.prototype.join.call(arguments, " ")]); };
@@ -341,18 +415,17 @@
     getName: function () { return "Cytosol"; },
     getVersion: function () { return ask("version", []); },
     getWorldURL: function () { return ask("url", []); },
-    // The standard lets a browser answer 0 where it does not know.
-    getCurrentSpeed: function () { return 0; },
-    getCurrentFrameRate: function () { return 0; },
+    getCurrentSpeed: function () { return ask("pace", [])[0]; },
+    getCurrentFrameRate: function () { return ask("pace", [])[1]; },
     createVrmlFromString: function (text) { return types.MFNode.read(ask("create", [String(text)]), 0); },
     createVrmlFromURL: function (urls, node, input) {
       ask("load", [handleOf(node), String(input), scalarsOf(types.MFString, types.MFString.take(urls))]);
     },
     addRoute: routeChanger("addRoute"),
     deleteRoute: routeChanger("deleteRoute"),
-    replaceWorld: unbuilt("replaceWorld"),
-    loadURL: unbuilt("loadURL"),
-    setDescription: ignore,
+    replaceWorld: function (roots) { ask("replace", [scalarsOf(types.MFNode, types.MFNode.take(roots))]); },
+    loadURL: function (urls) { ask("follow", [scalarsOf(types.MFString, types.MFString.take(urls))]); },
+    setDescription: function (text) { ask("describe", [String(text)]); },
     print: global.print,
     println: global.print,
   };

@@ -1,5 +1,7 @@
 #include "world/panels/cyt-nearby.h"
 
+#include "vrml/run/cyt-sensors.h"
+
 /* In a crowded scene, only the nearest are listed. */
 #define MAX_ROWS 200
 
@@ -38,11 +40,11 @@ describe (const CytStub *stub)
 
   for (guint i = 0; i < sensors->len; i++)
     {
-      CytNodeKind sensor = ((CytNode *) sensors->pdata[i])->type->kind;
+      const CytNode *sensor = sensors->pdata[i];
 
-      controls[i] = sensor == CYT_NODE_TouchSensor   ? CYT_CONTROL_BUTTON
-                    : sensor == CYT_NODE_PlaneSensor ? CYT_CONTROL_SLIDER
-                                                     : CYT_CONTROL_DIAL;
+      controls[i] = cyt_sensor_is_button (sensor)                ? CYT_CONTROL_BUTTON
+                    : sensor->type->kind == CYT_NODE_PlaneSensor ? CYT_CONTROL_SLIDER
+                                                                 : CYT_CONTROL_DIAL;
     }
   return cyt_nearby_item_new (stub->id, kind, cyt_socket_get_name (stub->socket),
                               cyt_value_get_string (cyt_stub_get_value (stub, "description")) ?: "",

@@ -6,6 +6,7 @@
 
 #include "geometry/cyt-stage.h"
 #include "vrml/cyt-uri.h"
+#include "world/media/cyt-media-backend.h"
 #include "world/space/cyt-decode-image.h"
 #include "world/space/cyt-shared-loads.h"
 
@@ -17,7 +18,7 @@ struct _CytLoader
   GObject parent_instance;
 
   CytAssets *assets;
-  CytSharedLoads *documents, *images;
+  CytSharedLoads *documents, *images, *media;
   guint begun, ended;
 };
 
@@ -54,6 +55,7 @@ cyt_loader_finalize (GObject *object)
 
   g_object_unref (self->documents);
   g_object_unref (self->images);
+  g_object_unref (self->media);
   g_object_unref (self->assets);
 
   G_OBJECT_CLASS (cyt_loader_parent_class)->finalize (object);
@@ -91,14 +93,35 @@ decode_image (GBytes *bytes, const char *uri, GError **error)
   return image;
 }
 
+static gpointer
+decode_media (GBytes *bytes, const char *uri, GError **error)
+{
+  const CytMediaBackend *backend = cyt_media_backend_get (error);
+  CytMedia *media = backend != NULL ? backend->decode (bytes, error) : NULL;
+
+  cyt_prefix_error_with_uri (error, uri);
+  g_bytes_unref (bytes);
+  return media;
+}
+
+void
+cyt_loader_forget_files (CytLoader *self)
+{
+  g_clear_object (&self->documents);
+  g_clear_object (&self->images);
+  g_clear_object (&self->media);
+  self->documents = cyt_shared_loads_new (self->assets, decode_document, CYT_VRML_MAX_FILE_SIZE);
+  self->images = cyt_shared_loads_new (self->assets, decode_image, CYT_IMAGE_MAX_FILE_SIZE);
+  self->media = cyt_shared_loads_new (self->assets, decode_media, CYT_MEDIA_MAX_FILE_SIZE);
+}
+
 CytLoader *
 cyt_loader_new (CytAssets *assets)
 {
   CytLoader *self = g_object_new (CYT_TYPE_LOADER, NULL);
 
   self->assets = g_object_ref (assets);
-  self->documents = cyt_shared_loads_new (assets, decode_document, CYT_VRML_MAX_FILE_SIZE);
-  self->images = cyt_shared_loads_new (assets, decode_image, CYT_IMAGE_MAX_FILE_SIZE);
+  cyt_loader_forget_files (self);
   return self;
 }
 
@@ -315,6 +338,22 @@ use_script (NodeLoad *load, GAsyncResult *result, GError **error)
   return source != NULL;
 }
 
+/* Takes @content, which is NULL if no URL gave any. */
+static void
+give_content (CytNode *node, gpointer content)
+{
+  g_autoptr (GObject) shared = node->type->kind != CYT_NODE_Inline ? content : NULL;
+
+  if (node->type->kind == CYT_NODE_Inline)
+    cyt_scene_set_inline ((CytInlineNode *) node, content);
+  else if (node->type->kind == CYT_NODE_Script)
+    cyt_scene_set_script ((CytScriptNode *) node, NULL);
+  else if (node->type->kind == CYT_NODE_ImageTexture)
+    cyt_scene_set_image ((CytImageTextureNode *) node, (CytImage *) shared);
+  else
+    cyt_scene_set_media (node, (CytMedia *) shared);
+}
+
 static gboolean
 use_result (NodeLoad *load, GAsyncResult *result, GError **error)
 {
@@ -328,13 +367,8 @@ use_result (NodeLoad *load, GAsyncResult *result, GError **error)
 
   if (load->in != NULL)
     cyt_scene_deliver_nodes (load->node, load->in, loaded);
-  else if (load->node->type->kind == CYT_NODE_Inline)
-    cyt_scene_set_inline ((CytInlineNode *) load->node, loaded);
   else
-    {
-      cyt_scene_set_image ((CytImageTextureNode *) load->node, loaded);
-      g_object_unref (loaded);
-    }
+    give_content (load->node, loaded);
   return TRUE;
 }
 
@@ -375,19 +409,18 @@ give_up (NodeLoad *load)
 {
   CytNode *node = load->node;
 
-  if (load->first_error != NULL)
+  /* A world without its sound is still whole enough not to interrupt anyone. */
+  if (load->first_error != NULL && node->type->kind == CYT_NODE_AudioClip)
+    cyt_node_warn (node, "%s", load->first_error->message);
+  else if (load->first_error != NULL)
     {
       g_autofree char *message = cyt_node_locate (node, load->first_error->message);
 
       g_signal_emit (load->loader, failed_signal, 0, node->model, message);
     }
 
-  if (load->in == NULL && node->type->kind == CYT_NODE_Inline)
-    cyt_scene_set_inline ((CytInlineNode *) node, NULL);
-  else if (load->in == NULL && node->type->kind == CYT_NODE_Script)
-    cyt_scene_set_script ((CytScriptNode *) node, NULL);
-  else if (load->in == NULL)
-    cyt_scene_set_image ((CytImageTextureNode *) node, NULL);
+  if (load->in == NULL)
+    give_content (node, NULL);
   end_node_load (load);
 }
 
@@ -421,8 +454,8 @@ try_next_url (NodeLoad *load)
     cyt_assets_fetch_async (self->assets, load->uri, base, MAX_SCRIPT_SIZE, load->cancellable,
                             on_url_loaded, load);
   else
-    cyt_shared_loads_get_async (self->images, load->uri, base, load->cancellable, on_url_loaded,
-                                load);
+    cyt_shared_loads_get_async (kind == CYT_NODE_ImageTexture ? self->images : self->media,
+                                load->uri, base, load->cancellable, on_url_loaded, load);
 }
 
 void

@@ -17,6 +17,9 @@ G_DECLARE_FINAL_TYPE (CytLoader, cyt_loader, CYT, LOADER, GObject)
 
 CytLoader *cyt_loader_new (CytAssets *assets);
 
+/* Has every file read afresh, though a model may still hold what was made of it. */
+void cyt_loader_forget_files (CytLoader *self);
+
 /* Fetches, parses, expands and meshes. @referrer is whatever named @uri. */
 void cyt_loader_load_async (CytLoader *self,
                             const char *uri,

@@ -7,6 +7,7 @@
 #define TURN_SPEED 1.6f /* radians a second */
 #define FAST_FACTOR 2.5f
 #define SECONDS_PER_CLICK 0.2f
+#define TRANSITION_SECONDS 1.0f
 #define MAX_PITCH 1.45f
 #define ORBIT_PER_HEIGHT 4.0f
 #define ZOOM_SPEED 1.0f  /* the distance shrinks by e each second */
@@ -56,9 +57,18 @@ avatar_size (const CytNavigator *self, guint which)
 CytCamera
 cyt_navigator_get_camera (const CytNavigator *self)
 {
-  return (CytCamera){ cyt_matrix_apply (&self->frame, self->position),
-                      cyt_quat_multiply (cyt_quat_from_matrix (&self->frame), self->orientation),
-                      self->field_of_view, self->aspect };
+  CytCamera camera = { cyt_matrix_apply (&self->frame, self->position),
+                       cyt_quat_multiply (cyt_quat_from_matrix (&self->frame), self->orientation),
+                       self->field_of_view, self->aspect };
+  float left = self->transition_left / TRANSITION_SECONDS, back = left * left * (3 - 2 * left);
+
+  if (back == 0)
+    return camera;
+
+  camera.position = cyt_vec3_lerp (camera.position, self->departure.position, back);
+  camera.orientation = cyt_quat_slerp (camera.orientation, self->departure.orientation, back);
+  camera.field_of_view += (self->departure.field_of_view - camera.field_of_view) * back;
+  return camera;
 }
 
 void
@@ -68,6 +78,24 @@ cyt_navigator_place (CytNavigator *self, CytVec3 position, CytQuat orientation)
   self->orientation = orientation;
   self->has_pivot = self->is_settling = self->has_moved = FALSE;
   self->fall_speed = 0;
+}
+
+void
+cyt_navigator_place_in_world (CytNavigator *self, const CytMatrix *eye)
+{
+  CytMatrix local;
+
+  cyt_matrix_invert (&self->frame, &local);
+  local = cyt_matrix_multiply (&local, eye);
+  cyt_navigator_place (self, local.origin, cyt_quat_from_matrix (&local));
+  self->has_moved = TRUE;
+}
+
+void
+cyt_navigator_begin_transition (CytNavigator *self)
+{
+  self->departure = cyt_navigator_get_camera (self);
+  self->transition_left = TRANSITION_SECONDS;
 }
 
 static gboolean
@@ -251,12 +279,18 @@ is_turning (const CytNavigator *self)
   return self->intent.turn.x != 0 || self->intent.turn.y != 0;
 }
 
-gboolean
-cyt_navigator_is_moving (const CytNavigator *self)
+static gboolean
+is_steered (const CytNavigator *self)
 {
   return self->mode != CYT_NAVIGATION_NONE
          && (self->is_settling || is_turning (self)
              || !cyt_vec3_equal (self->intent.move, CYT_VEC3_ZERO));
+}
+
+gboolean
+cyt_navigator_is_moving (const CytNavigator *self)
+{
+  return self->transition_left > 0 || is_steered (self);
 }
 
 void
@@ -264,7 +298,8 @@ cyt_navigator_advance (CytNavigator *self, float seconds)
 {
   const CytIntent *intent = &self->intent;
 
-  if (!cyt_navigator_is_moving (self))
+  self->transition_left = MAX (self->transition_left - seconds, 0);
+  if (!is_steered (self))
     return;
 
   if (is_turning (self))

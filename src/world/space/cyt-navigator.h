@@ -34,6 +34,10 @@ typedef struct
   CytQuat orientation;
   float field_of_view, aspect;
 
+  /* In a transition, the camera is on its way from here to the pose. */
+  CytCamera departure;
+  float transition_left; /* seconds */
+
   CytVec3 pivot; /* for examining, within the frame */
   gboolean has_pivot;
   float fall_speed;
@@ -45,6 +49,10 @@ void cyt_navigator_init (CytNavigator *self, const CytStage *stage);
 
 CytCamera cyt_navigator_get_camera (const CytNavigator *self);
 void cyt_navigator_place (CytNavigator *self, CytVec3 position, CytQuat orientation);
+/* Likewise, given in world coordinates. It counts as the user's move. */
+void cyt_navigator_place_in_world (CytNavigator *self, const CytMatrix *eye);
+/* Has the camera fly from where it is now to wherever it is placed next. */
+void cyt_navigator_begin_transition (CytNavigator *self);
 
 /* Takes the first mode that the bound NavigationInfo names, or @fallback without one. */
 void cyt_navigator_choose_mode (CytNavigator *self, CytNavigationMode fallback);

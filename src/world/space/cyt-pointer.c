@@ -33,8 +33,8 @@ cyt_pointer_free (CytPointer *self)
   g_free (self);
 }
 
-/* Finds the lowest group above @shape with an enabled sensor. The search stops at the object's
- * mount, so that a room's sensors do not take the clicks on what is in it. */
+/* Finds the lowest group above @shape that has an enabled sensor or is an Anchor. The search stops
+ * at the object's mount, so that a room's sensors do not take the clicks on what is in it. */
 static const CytPlacement *
 find_sensors (const CytPlacement *shape, GPtrArray *sensors)
 {
@@ -44,9 +44,10 @@ find_sensors (const CytPlacement *shape, GPtrArray *sensors)
     {
       group = group->parent;
       for (const CytPlacement *fixture = group->fixtures; fixture != NULL; fixture = fixture->next)
-        if (fixture->node->type->trait == CYT_TRAIT_POINTING
-            && ((CytPointingNode *) fixture->node)->enabled)
+        if (cyt_node_takes_pointer (fixture->node))
           g_ptr_array_add (sensors, fixture->node);
+      if (group->node != NULL && cyt_node_takes_pointer (group->node))
+        g_ptr_array_add (sensors, group->node);
     }
   return group;
 }
@@ -138,9 +139,26 @@ CytTarget
 cyt_pointer_get_target (const CytPointer *self)
 {
   for (guint i = 0; i < self->sensors->len; i++)
-    if (((CytNode *) self->sensors->pdata[i])->type->kind != CYT_NODE_TouchSensor)
+    if (!cyt_sensor_is_button (self->sensors->pdata[i]))
       return CYT_TARGET_HANDLE;
   return self->sensors->len > 0 ? CYT_TARGET_BUTTON : CYT_TARGET_NOTHING;
+}
+
+const char *
+cyt_pointer_get_description (const CytPointer *self)
+{
+  for (guint i = 0; i < self->sensors->len; i++)
+    {
+      const CytAnchorNode *anchor = CYT_NODE_AS (Anchor, self->sensors->pdata[i]);
+
+      if (anchor == NULL)
+        continue;
+      if (anchor->description != NULL && anchor->description[0] != '\0')
+        return anchor->description;
+      if (cyt_array_length (anchor->url) > 0)
+        return cyt_array_index (anchor->url, char *, 0);
+    }
+  return NULL;
 }
 
 CytSocket *
@@ -164,7 +182,7 @@ cyt_pointer_operate (CytNode *sensor, int steps)
   const CytTouch touch = { .normal = { 0, 0, 1 } };
   /* Each step is a cascade of its own, and any of them may take the model away. */
   g_autoptr (GCancellable) gone = g_object_ref (sensor->model->cancellable);
-  gboolean is_button = sensor->type->kind == CYT_NODE_TouchSensor;
+  gboolean is_button = cyt_sensor_is_button (sensor);
 
   cyt_sensor_hover (sensor, &touch);
   if (!g_cancellable_is_cancelled (gone))

@@ -25,12 +25,14 @@ gboolean cyt_pointer_press (CytPointer *self, CytRay ray);
 void cyt_pointer_release (CytPointer *self);
 
 CytTarget cyt_pointer_get_target (const CytPointer *self);
+/* Returns: (nullable): what an Anchor under the pointer says of itself */
+const char *cyt_pointer_get_description (const CytPointer *self);
 /* Returns: (nullable): the socket whose model is under the pointer */
 CytSocket *cyt_pointer_get_socket (const CytPointer *self);
 
 void cyt_pointer_forget_model (CytPointer *self, const CytModel *model);
 
-/* Works @sensor as a pointer would: clicks a TouchSensor, or drags any other by @steps. */
+/* Works @sensor as a pointer would: clicks a button, or drags any other by @steps. */
 void cyt_pointer_operate (CytNode *sensor, int steps);
 
 G_END_DECLS

@@ -1,5 +1,6 @@
 #include "world/space/cyt-socket.h"
 
+#include "vrml/run/cyt-sensors.h"
 #include "world/space/cyt-space-private.h"
 
 /* Poses that come closer together than this are one movement. */
@@ -101,6 +102,12 @@ cyt_socket_set_model (CytSocket *self, CytModel *model)
 }
 
 void
+cyt_socket_show_new_roots (CytSocket *self)
+{
+  cyt_stage_set_model (cyt_space_get_stage (self->space), self->mount, self->mount->model);
+}
+
+void
 cyt_socket_show_placeholder (CytSocket *self, CytPlaceholder placeholder)
 {
   CytModel *model =
@@ -185,26 +192,46 @@ cyt_socket_get_world_matrix (const CytSocket *self)
 }
 
 static void
-collect_controls (const CytModel *model, GPtrArray *controls)
+collect (const CytModel *model, gboolean (*is_wanted) (const CytNode *node), GPtrArray *nodes)
 {
   for (guint i = 0; model != NULL && i < model->nodes->len; i++)
     {
       CytNode *node = model->nodes->pdata[i];
 
       if (node->type->kind == CYT_NODE_Inline)
-        collect_controls (((CytInlineNode *) node)->content, controls);
-      else if (node->type->trait == CYT_TRAIT_POINTING && ((CytPointingNode *) node)->enabled
-               && cyt_node_get_placement (node) != NULL)
-        g_ptr_array_add (controls, node);
+        collect (((CytInlineNode *) node)->content, is_wanted, nodes);
+      else if (is_wanted (node) && cyt_node_get_placement (node) != NULL)
+        g_ptr_array_add (nodes, node);
     }
+}
+
+static GPtrArray *
+list_placed (CytSocket *self, gboolean (*is_wanted) (const CytNode *node))
+{
+  GPtrArray *nodes = g_ptr_array_new ();
+
+  cyt_space_update_stage (self->space);
+  collect (self->mount->model, is_wanted, nodes);
+  return nodes;
 }
 
 GPtrArray *
 cyt_socket_list_controls (CytSocket *self)
 {
-  GPtrArray *controls = g_ptr_array_new ();
+  return list_placed (self, cyt_node_takes_pointer);
+}
 
-  cyt_space_update_stage (self->space);
-  collect_controls (self->mount->model, controls);
-  return controls;
+static gboolean
+is_described_viewpoint (const CytNode *node)
+{
+  const char *description =
+    node->type->kind == CYT_NODE_Viewpoint ? ((const CytViewpointNode *) node)->description : NULL;
+
+  return description != NULL && description[0] != '\0';
+}
+
+GPtrArray *
+cyt_socket_list_viewpoints (CytSocket *self)
+{
+  return list_placed (self, is_described_viewpoint);
 }

@@ -41,6 +41,8 @@ void cyt_socket_set_flags (CytSocket *self, CytPlacementFlags flags);
 
 /* Takes @model, which may be NULL, and starts it. */
 void cyt_socket_set_model (CytSocket *self, CytModel *model);
+/* Call it when a script has replaced the model's roots. */
+void cyt_socket_show_new_roots (CytSocket *self);
 void cyt_socket_show_placeholder (CytSocket *self, CytPlaceholder placeholder);
 /* Returns: (nullable): NULL while a placeholder shows */
 CytModel *cyt_socket_get_model (const CytSocket *self);
@@ -52,9 +54,10 @@ void cyt_socket_arrive (CytSocket *self);
 const CytPose *cyt_socket_get_pose (const CytSocket *self);
 CytMatrix cyt_socket_get_world_matrix (const CytSocket *self);
 
-/* Returns: (transfer container): its enabled TouchSensors and drag sensors, in the order of the
- * file */
+/* Returns: (transfer container): its Anchors and enabled pointing sensors, in file order */
 GPtrArray *cyt_socket_list_controls (CytSocket *self);
+/* Returns: (transfer container): its Viewpoints that have a description, in file order */
+GPtrArray *cyt_socket_list_viewpoints (CytSocket *self);
 
 /* For the space. Returns: whether it is still gliding */
 gboolean cyt_socket_advance (CytSocket *self, double now);

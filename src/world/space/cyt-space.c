@@ -1,7 +1,3 @@
-#include "config.h"
-
-#include <glib/gi18n-lib.h>
-
 #include "geometry/cyt-regions.h"
 #include "world/cyt-world-resources.h"
 #include "world/space/cyt-space-private.h"
@@ -11,39 +7,6 @@
 /* After a stall the user is not flung across the room. */
 #define LONGEST_STEP_SECONDS 0.25
 #define LONGEST_SLEEP_SECONDS 3600.0
-#define MAX_PROBLEMS 500
-
-struct _CytSpace
-{
-  GObject parent_instance;
-
-  CytAssets *assets;
-  CytLoader *loader;
-  CytScene *scene;
-  CytStage *stage;
-  CytPointer *pointer;
-  CytDocument *placeholders[CYT_N_PLACEHOLDERS];
-  GHashTable *gliders;
-
-  CytNavigator navigator;
-  CytNavigationMode fallback_mode;
-  CytSocket *ridden;
-  CytViewpointNode followed; /* the bound Viewpoint's fields, as last seen */
-  gboolean viewpoint_is_new;
-  CytCamera shown_camera;
-
-  GListStore *problems;
-  GHashTable *problem_details;
-
-  double time_offset;
-  gboolean is_frozen;
-  double stepped_at;
-
-  GSource *timer;
-  gboolean is_awake; /* there is work for the next step */
-  gboolean has_changed;
-  gboolean is_rearranged;
-};
 
 G_DEFINE_FINAL_TYPE (CytSpace, cyt_space, G_TYPE_OBJECT)
 
@@ -113,50 +76,6 @@ cyt_space_wake (CytSpace *self)
 }
 
 static void
-follow_viewpoint (CytSpace *self)
-{
-  CytNavigator *navigator = &self->navigator;
-  const CytNode *bound = cyt_scene_get_bound (self->scene, CYT_NODE_Viewpoint);
-  const CytViewpointNode *viewpoint = CYT_NODE_OR_DEFAULT (Viewpoint, bound);
-  CytMatrix parent = cyt_node_get_world_matrix (bound), into_frame;
-  CytMatrix eye = cyt_matrix_rigid (navigator->position, navigator->orientation);
-  gboolean is_animated =
-    !self->viewpoint_is_new
-    && (!cyt_vec3_equal (viewpoint->position, self->followed.position)
-        || !cyt_vec3_equal (viewpoint->orientation.axis, self->followed.orientation.axis)
-        || viewpoint->orientation.angle != self->followed.orientation.angle);
-  gboolean jumps =
-    bound != NULL
-    && (is_animated
-        || (self->viewpoint_is_new && (viewpoint->jump || self->followed.node.type == NULL)));
-
-  if (jumps)
-    eye = cyt_matrix_rigid (viewpoint->position, cyt_quat_from_rotation (viewpoint->orientation));
-  eye = cyt_matrix_multiply (jumps ? &parent : &navigator->frame, &eye);
-
-  navigator->frame = self->ridden != NULL ? cyt_socket_get_world_matrix (self->ridden) : parent;
-  if (jumps && self->ridden == NULL)
-    cyt_navigator_place (navigator, viewpoint->position,
-                         cyt_quat_from_rotation (viewpoint->orientation));
-  else if (jumps || (self->viewpoint_is_new && self->ridden == NULL))
-    {
-      cyt_matrix_invert (&navigator->frame, &into_frame);
-      eye = cyt_matrix_multiply (&into_frame, &eye);
-      cyt_navigator_place (navigator, eye.origin, cyt_quat_from_matrix (&eye));
-      navigator->has_moved = TRUE;
-    }
-
-  if (bound != NULL)
-    {
-      navigator->field_of_view = viewpoint->fieldOfView > 0 && viewpoint->fieldOfView < CYT_PI
-                                   ? viewpoint->fieldOfView
-                                   : CYT_DEFAULT_FIELD_OF_VIEW;
-      self->followed = *viewpoint;
-    }
-  self->viewpoint_is_new = FALSE;
-}
-
-static void
 note_controls (CytSpace *self)
 {
   const GPtrArray *changed = cyt_scene_get_changed (self->scene);
@@ -178,7 +97,8 @@ cyt_space_update_stage (CytSpace *self)
 
   /* The camera hangs on the stage's matrices, and Billboards and LODs on the camera. */
   self->has_changed |= cyt_stage_update (self->stage, &self->stage->viewer);
-  follow_viewpoint (self);
+  cyt_scene_catch_up (self->scene);
+  cyt_space_follow_viewpoint (self);
 
   CytCamera camera = cyt_space_get_camera (self);
   CytMatrix viewer = cyt_camera_get_matrix (&camera);
@@ -216,7 +136,7 @@ cyt_space_is_animating (CytSpace *self)
 static void
 step (CytSpace *self)
 {
-  double now = cyt_space_get_uptime (self);
+  double now = cyt_space_get_uptime (self), seconds = MAX (now - self->stepped_at, 1e-4);
 
   /* What this step sets off is dealt with in this step. */
   self->is_awake = TRUE;
@@ -224,13 +144,18 @@ step (CytSpace *self)
   cyt_scene_tick (cyt_space_get_scene_now (self));
   g_hash_table_foreach_remove (self->gliders, has_arrived, &now);
   cyt_space_update_stage (self);
-  cyt_navigator_advance (&self->navigator, MIN (now - self->stepped_at, LONGEST_STEP_SECONDS));
+  cyt_navigator_advance (&self->navigator, MIN (seconds, LONGEST_STEP_SECONDS));
   self->stepped_at = now;
 
   CytCamera camera = cyt_space_get_camera (self);
 
+  cyt_scene_set_pace (self->scene,
+                      cyt_vec3_distance (camera.position, self->shown_camera.position)
+                        / cyt_matrix_max_scale (&self->navigator.frame) / seconds,
+                      1 / seconds);
   cyt_stage_observe_regions (self->stage, &camera);
   cyt_space_update_stage (self);
+  cyt_mixer_update (self->mixer, self->stage, &camera);
   self->has_changed |= !equal_cameras (&camera, &self->shown_camera);
   self->shown_camera = camera;
 
@@ -359,82 +284,6 @@ cyt_space_release_pointer (CytSpace *self)
   cyt_pointer_release (self->pointer);
 }
 
-/* Problems */
-
-void
-cyt_space_add_problem (CytSpace *self,
-                       gboolean is_serious,
-                       const char *sentence,
-                       const char *detail)
-{
-  if (g_hash_table_size (self->problem_details) >= MAX_PROBLEMS
-      || !g_hash_table_add (self->problem_details, g_strdup (detail)))
-    return;
-
-  g_autoptr (CytProblem) problem = cyt_problem_new (is_serious, sentence, detail);
-
-  g_list_store_append (self->problems, problem);
-}
-
-static void
-on_load_failed (CytSpace *self, const CytModel *model, const char *message)
-{
-  g_autofree char *sentence =
-    g_strdup_printf (_ ("Part of “%s” could not be loaded."), cyt_socket_get_name (model->owner));
-
-  cyt_space_add_problem (self, TRUE, sentence, message);
-}
-
-/* The scene's host */
-
-static void
-host_load (CytNode *node, gpointer self)
-{
-  cyt_loader_fill_node (CYT_SPACE (self)->loader, node);
-}
-
-static void
-host_load_nodes (CytArray *urls, CytNode *target, const CytField *in, gpointer self)
-{
-  cyt_loader_send_nodes (CYT_SPACE (self)->loader, urls, target, in);
-}
-
-static void
-host_warn (CytModel *model, const char *message, gpointer self)
-{
-  g_autofree char *sentence = g_strdup_printf (_ ("“%s” may not look or work as its author meant."),
-                                               cyt_socket_get_name (model->owner));
-
-  cyt_space_add_problem (self, FALSE, sentence, message);
-}
-
-static void
-host_rebound (CytNodeKind kind, gpointer user_data)
-{
-  CytSpace *self = user_data;
-
-  self->has_changed = TRUE;
-  if (kind == CYT_NODE_Viewpoint)
-    self->viewpoint_is_new = TRUE;
-  if (kind == CYT_NODE_NavigationInfo)
-    cyt_space_set_fallback_mode (self, self->fallback_mode);
-}
-
-static void
-host_forget (CytModel *model, gpointer user_data)
-{
-  CytSpace *self = user_data;
-
-  cyt_pointer_forget_model (self->pointer, model);
-  cyt_stage_forget_inline (self->stage, model);
-}
-
-static void
-host_wake (gpointer self)
-{
-  cyt_space_wake (self);
-}
-
 /* The object */
 
 static void
@@ -444,6 +293,9 @@ cyt_space_finalize (GObject *object)
 
   g_source_destroy (self->timer);
   g_source_unref (self->timer);
+  g_clear_handle_id (&self->link_source, g_source_remove);
+  g_free (self->link);
+  cyt_mixer_free (self->mixer);
   cyt_pointer_free (self->pointer);
   cyt_stage_free (self->stage);
   cyt_scene_free (self->scene);
@@ -469,25 +321,28 @@ cyt_space_class_init (CytSpaceClass *klass)
   for (guint i = 0; i < N_SIGNALS; i++)
     signals[i] = g_signal_new (names[i], CYT_TYPE_SPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 0);
+  g_signal_new ("link-followed", CYT_TYPE_SPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new ("described", CYT_TYPE_SPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_STRING);
 }
 
 static void
 cyt_space_init (CytSpace *self)
 {
-  static const CytSceneHost host = { host_load,    host_load_nodes, host_warn,
-                                     host_rebound, host_forget,     host_wake };
   static GSourceFuncs timer_funcs = { .dispatch = dispatch_timer };
 
   self->assets = cyt_assets_new ();
   self->loader = cyt_loader_new (self->assets);
-  self->scene = cyt_scene_new (&host, self);
+  self->scene = cyt_scene_new (&cyt_space_host, self);
   self->stage = cyt_stage_new (self->scene);
   self->pointer = cyt_pointer_new (self->stage);
+  self->mixer = cyt_mixer_new ();
   self->gliders = g_hash_table_new (NULL, NULL);
   self->problems = g_list_store_new (CYT_TYPE_PROBLEM);
   self->problem_details = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   cyt_navigator_init (&self->navigator, self->stage);
-  g_signal_connect_object (self->loader, "failed", G_CALLBACK (on_load_failed), self,
+  g_signal_connect_object (self->loader, "failed", G_CALLBACK (cyt_space_note_failed_load), self,
                            G_CONNECT_SWAPPED);
 
   self->timer = g_source_new (&timer_funcs, sizeof (GSource));
@@ -544,6 +399,12 @@ const CytPointer *
 cyt_space_get_pointer (CytSpace *self)
 {
   return self->pointer;
+}
+
+CytMixer *
+cyt_space_get_mixer (CytSpace *self)
+{
+  return self->mixer;
 }
 
 CytCamera

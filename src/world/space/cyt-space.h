@@ -8,10 +8,13 @@
  *   moved ()          the user has moved the camera
  *   mode-changed ()   the navigation mode, or the choice of modes
  *   arranged ()       a model has come or gone, or a control has been enabled or disabled
+ *   link-followed (const char *uri)   by an Anchor or a script, to somewhere outside this world
+ *   described (const char *text)      by a script, for a status line
  */
 
 #pragma once
 
+#include "world/media/cyt-mixer.h"
 #include "world/panels/cyt-items.h"
 #include "world/space/cyt-loader.h"
 #include "world/space/cyt-navigator.h"
@@ -32,6 +35,7 @@ CytScene *cyt_space_get_scene_now (CytSpace *self);
 /* Call cyt_space_wake() after changing it. */
 CytNavigator *cyt_space_get_navigator (CytSpace *self);
 const CytPointer *cyt_space_get_pointer (CytSpace *self);
+CytMixer *cyt_space_get_mixer (CytSpace *self);
 CytCamera cyt_space_get_camera (CytSpace *self);
 
 /* Returns: (transfer none): a list of CytProblem */
@@ -41,6 +45,7 @@ void cyt_space_add_problem (CytSpace *self,
                             gboolean is_serious,
                             const char *sentence,
                             const char *detail);
+void cyt_space_clear_problems (CytSpace *self);
 
 /* Time is in seconds since 1970, and runs on from @time. */
 void cyt_space_set_time (CytSpace *self, double time);
@@ -51,6 +56,8 @@ void cyt_space_freeze_time (CytSpace *self, double time);
 void cyt_space_ride (CytSpace *self, CytSocket *socket);
 /* Whether the camera rides in @socket, or in something that it holds. */
 gboolean cyt_space_is_within (CytSpace *self, const CytSocket *socket);
+/* Binds @viewpoint, and has the camera fly there. */
+void cyt_space_go_to (CytSpace *self, CytNode *viewpoint);
 /* For a world with no NavigationInfo. */
 void cyt_space_set_fallback_mode (CytSpace *self, CytNavigationMode mode);
 void cyt_space_set_mode (CytSpace *self, CytNavigationMode mode);

@@ -301,7 +301,7 @@ get_first_node (CytThing *self)
   const CytArray *roots =
     cyt_thing_has_geometry (self) ? cyt_socket_get_model (get_stub (self)->socket)->roots : NULL;
 
-  return roots != NULL ? cyt_array_index (roots, CytNode *, 0) : NULL;
+  return cyt_array_length (roots) > 0 ? cyt_array_index (roots, CytNode *, 0) : NULL;
 }
 
 gboolean
