@@ -30,7 +30,6 @@ config.set_quoted('CYT_LIBEXECDIR', pkglibexecdir)
 config.set_quoted('CYT_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('CYT_PLUGINDIR', plugindir)
 config.set_quoted('CYT_EXTENSIONDIR', prefix / 'extensions' / 'plugins')
-config.set_quoted('CYT_MEDIA_MODULE', libdir / 'cytosol' / 'libcytosol-media.so')
 config.set_quoted('CYT_WORLDDIR', worlddir)
 configure_file(output: 'config.h', configuration: config)
 

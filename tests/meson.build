@@ -1,7 +1,7 @@
 # "meson test" runs these from the build folder. "./dev test" also runs the Python tests, which
 # drive the installed programs.
 test_env = environment({
-  'CYTOSOL_MEDIA_MODULE': media_module.full_path(),
+  'CYTOSOL_MEDIA_WORKER': media_worker.full_path(),
   'CYTOSOL_PLUGIN_PATH': plugin_build_dir,
   'CYTOSOL_SCRIPT_WORKER': script_worker.full_path(),
   'CYTOSOL_SERVER': server.full_path(),

@@ -129,11 +129,15 @@ def test_a_movie_shows_the_frame_of_the_moment():
         assert is_near(found, colour, 30), (fields, found)
 
 
-def test_a_world_runs_without_gstreamer(monkeypatch):
-    monkeypatch.setenv("CYTOSOL_MEDIA_MODULE", "none.so")
+@pytest.mark.parametrize("worker, cause", [("exit 127", "need GStreamer"),
+                                           ("kill -9 $$", "it is damaged")])
+def test_a_world_runs_without_gstreamer_or_with_a_codec_that_dies(monkeypatch, worker, cause):
+    pathlib.Path("worker").write_text(f"#!/bin/sh\n{worker}\n")
+    os.chmod("worker", 0o700)
+    monkeypatch.setenv("CYTOSOL_MEDIA_WORKER", "./worker")
     scene = 'Sound { source AudioClip { url "scene.wrl" } }' + square(None)
     assert snapshot(scene).getpixel(MIDDLE) == (255, 255, 255)
-    assert "need GStreamer" in run("cytosol-tool", "check", "scene.wrl").stderr
+    assert cause in run("cytosol-tool", "check", "scene.wrl").stderr
 
 
 def test_lines_and_points_take_no_light():

@@ -3,6 +3,8 @@
 import pathlib
 import re
 import sqlite3
+import struct
+import wave
 
 import pytest
 
@@ -221,6 +223,19 @@ def test_a_link_leads_to_another_world_and_keys_reach_it(launch):
     window.find(GREEN)
     window.do("key", "F1")
     window.find(BLUE)
+
+
+def test_a_sound_reaches_the_speaker(launch):
+    with wave.open("steady.wav", "wb") as sound:
+        sound.setparams((1, 2, 44100, 0, "NONE", ""))
+        sound.writeframes(struct.pack("<h", 10000) * 4410)
+    write_world("a.wrl", """Viewpoint {} Sound { location 0.5 0 10
+                            source AudioClip { url "steady.wav" loop TRUE } }""")
+    heard = pathlib.Path("heard")
+    heard.touch()
+    launch("a.wrl", environment={"CYTOSOL_AUDIO_SINK": "filesink sync=true location=heard"})
+    wait_for(lambda: heard.stat().st_size > 40000, "some sound")
+    assert set(struct.iter_unpack("=hh", heard.read_bytes()[:40000])) == {(0, 10000)}
 
 
 def test_a_broken_file_leaves_the_start_page(launch):

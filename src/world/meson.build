@@ -8,7 +8,7 @@ pixbuf_dep = dependency('gdk-pixbuf-2.0')
 
 # The one copy of the world, and of all below it, in a client process.
 libcytosol = shared_library('cytosol',
-  'media/cyt-media-backend.c',
+  'media/cyt-media-process.c',
   'media/cyt-mixer.c',
   'panels/cyt-items.c',
   'panels/cyt-nearby.c',
@@ -42,11 +42,10 @@ libcytosol = shared_library('cytosol',
 )
 world_dep = declare_dependency(link_with: libcytosol, dependencies: base_dep)
 
-media_module = shared_module('cytosol-media', 'media/cyt-gstreamer.c',
-  dependencies: [world_dep, dependency('gstreamer-app-1.0')],
+media_worker = executable('cytosol-media-worker', 'media/cyt-media-worker.c',
+  dependencies: [base_dep, dependency('gstreamer-app-1.0')],
   install: true,
-  install_dir: libdir / 'cytosol',
-  install_rpath: libdir,
+  install_dir: pkglibexecdir,
 )
 
 header_dir = 'cytosol-@0@'.format(plugin_abi)

@@ -1,6 +1,6 @@
 #include "world/media/cyt-mixer.h"
 
-#include "world/media/cyt-media-backend.h"
+#include "world/media/cyt-media-process.h"
 
 #define MAX_VOICES 32
 #define DECIBELS_AT_OUTER_EDGE (-20)
@@ -21,7 +21,7 @@ struct _CytMixer
   GMutex lock;
   GArray *voices;
   gboolean may_open_output;
-  gpointer output;
+  CytSpeaker *speaker;
 };
 
 static void
@@ -51,8 +51,7 @@ cyt_mixer_new (void)
 void
 cyt_mixer_free (CytMixer *self)
 {
-  if (self->output != NULL)
-    cyt_media_backend_get (NULL)->close_output (self->output);
+  g_clear_pointer (&self->speaker, cyt_speaker_free);
   g_array_unref (self->voices);
   g_mutex_clear (&self->lock);
   g_free (self);
@@ -168,11 +167,10 @@ cyt_mixer_update (CytMixer *self, const CytStage *stage, const CytCamera *camera
   self->voices = voices;
   g_mutex_unlock (&self->lock);
 
-  /* A voice has media, so the backend is there. */
   if (voices->len > 0 && self->may_open_output)
     {
       self->may_open_output = FALSE;
-      self->output = cyt_media_backend_get (NULL)->open_output (cyt_mixer_mix, self);
+      self->speaker = cyt_speaker_new (cyt_mixer_mix, self);
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include "geometry/cyt-stage.h"
 #include "vrml/cyt-uri.h"
-#include "world/media/cyt-media-backend.h"
+#include "world/media/cyt-media-process.h"
 #include "world/space/cyt-decode-image.h"
 #include "world/space/cyt-shared-loads.h"
 
@@ -96,8 +96,7 @@ decode_image (GBytes *bytes, const char *uri, GError **error)
 static gpointer
 decode_media (GBytes *bytes, const char *uri, GError **error)
 {
-  const CytMediaBackend *backend = cyt_media_backend_get (error);
-  CytMedia *media = backend != NULL ? backend->decode (bytes, error) : NULL;
+  CytMedia *media = cyt_media_decode (bytes, error);
 
   cyt_prefix_error_with_uri (error, uri);
   g_bytes_unref (bytes);

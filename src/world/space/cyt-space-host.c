@@ -179,7 +179,9 @@ host_follow (const CytNode *source, const CytArray *urls, gpointer self)
     g_strdup_printf (_ ("%s: the link leads nowhere"), cyt_array_index (urls, char *, 0) ?: "");
   g_autofree char *detail = cyt_node_locate (source, cause);
 
-  cyt_space_add_problem (self, TRUE, _ ("A link in this world leads nowhere."), detail);
+  /* A script's links were often for the frames of a web page, and nobody has asked for them. */
+  cyt_space_add_problem (self, source->type->kind == CYT_NODE_Anchor,
+                         _ ("A link in this world leads nowhere."), detail);
 }
 
 const CytSceneHost cyt_space_host = {
