@@ -49,6 +49,17 @@ def test_accounts(serve, join):
     assert "does not let" in join(serve("--plain"), 'create "eve" "x"').answer
 
 
+def test_turning_is_no_step_and_a_bad_watch_does_nothing(serve, join):
+    goal = {"id": "walk", "text": "Walk", "when": "player.move"}
+    ada = join(serve("--plain", "--guests", world=edited_world(lambda w: w.update(goals=[goal]))))
+    me = ada.watch(ada.me)
+    ada.send("move", me["position"], [0, 1, 0, 2])
+    ada.send("watch", me["location"], 3)
+    assert ada.drain() == []
+    ada.send("move", [5, 5, 5], [0, 1, 0, 2])
+    assert [directive[0] for directive in ada.drain()] == ["Goal"]
+
+
 def test_only_watchers_are_told(server, join):
     ada, ben = join(server), join(server)
     light = ada.look()["light"]

@@ -119,8 +119,8 @@ def test_a_movie_shows_the_frame_of_the_moment():
     for number, colour in enumerate(["red", "lime", "blue"]):
         Image.new("RGB", (16, 16), colour).save(f"{number}.jpg", quality=100)
     subprocess.run("gst-launch-1.0 -q multifilesrc location=%d.jpg caps=image/jpeg,framerate=1/1 "
-                   "! jpegdec ! videoconvert ! theoraenc ! oggmux ! filesink location=a.ogv".split(),
-                   check=True)
+                   "! jpegdec ! videoconvert ! theoraenc ! oggmux "
+                   "! filesink location=a.ogv".split(), check=True)
     for fields, seconds, colour in [("", 1.5, (255, 0, 0)), ("loop TRUE", 1.5, (0, 255, 0)),
                                     ("loop TRUE speed 2", 2.7, (0, 0, 255)),
                                     ("loop TRUE speed -1", 0.5, (0, 0, 255))]:

@@ -132,7 +132,8 @@ def test_joining_again_keeps_the_note_for_its_writer(server, closing, launch):
 
     def saved():
         window.do("key", "alt+3", "ctrl+Return")
-        return sqlite3.connect("class/class.sqlite").execute("SELECT fields FROM entries").fetchone()
+        store = sqlite3.connect("class/class.sqlite")
+        return store.execute("SELECT fields FROM entries").fetchone()
 
     assert "Draft" in wait_for(saved, "the note")[0]
 

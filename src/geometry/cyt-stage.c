@@ -1,40 +1,9 @@
 /* A node's `compiled` holds what the stage has made of it: a geometry's mesh, an Appearance's
  * surface, a PixelTexture's image, and for any node that is placed, its first placement. */
 
-#include "config.h"
-
-#include "geometry/cyt-stage.h"
-
-#include <glib/gi18n-lib.h>
-
+#include "geometry/cyt-stage-private.h"
 #include "geometry/mesh/cyt-node-mesh.h"
 #include "vrml/run/cyt-sensors.h"
-
-#define MAX_DEPTH (2 * CYT_VRML_MAX_DEPTH)
-
-static gboolean
-is_kind (const CytPlacement *placement, CytNodeKind kind)
-{
-  return placement->node != NULL && placement->node->type->kind == kind;
-}
-
-static gboolean
-is_fixture (const CytNode *node)
-{
-  CytTrait trait = node->type->trait;
-
-  return trait == CYT_TRAIT_LIGHT || trait == CYT_TRAIT_POINTING || trait == CYT_TRAIT_REGION
-         || trait == CYT_TRAIT_BINDABLE || node->type->kind == CYT_NODE_Sound;
-}
-
-static gboolean
-is_placeable (const CytNode *node)
-{
-  CytNodeKind kind = node->type->kind;
-
-  return node->type->trait == CYT_TRAIT_GROUP || kind == CYT_NODE_Shape || kind == CYT_NODE_Inline
-         || kind == CYT_NODE_LOD || kind == CYT_NODE_Switch || is_fixture (node);
-}
 
 static void
 release_compiled (CytNode *node)
@@ -82,206 +51,6 @@ cyt_stage_prepare_model (CytModel *model)
       else if (node->type->kind == CYT_NODE_Appearance)
         ensure_surface ((CytAppearanceNode *) node);
     }
-}
-
-/* The tree */
-
-static void
-mark_dirty (CytStage *self, CytPlacement *placement)
-{
-  if (placement->dirty_slot != 0)
-    return;
-  g_ptr_array_add (self->dirty, placement);
-  placement->dirty_slot = self->dirty->len;
-}
-
-static void
-mark_clean (CytStage *self, CytPlacement *placement)
-{
-  if (placement->dirty_slot != 0)
-    self->dirty->pdata[placement->dirty_slot - 1] = NULL;
-  placement->dirty_slot = 0;
-}
-
-static void
-attach (CytPlacement *placement, CytPlacement *parent)
-{
-  CytPlacement **head =
-    placement->node != NULL && is_fixture (placement->node) ? &parent->fixtures : &parent->children;
-
-  placement->parent = parent;
-  placement->next = *head;
-  placement->link = head;
-  if (*head != NULL)
-    (*head)->link = &placement->next;
-  *head = placement;
-}
-
-static void
-detach (CytPlacement *placement)
-{
-  *placement->link = placement->next;
-  if (placement->next != NULL)
-    placement->next->link = placement->link;
-}
-
-static GPtrArray *
-list_for (CytStage *self, const CytNode *node)
-{
-  switch (node->type->kind)
-    {
-    case CYT_NODE_PointLight:
-    case CYT_NODE_SpotLight:
-      return self->local_lights;
-    case CYT_NODE_ProximitySensor:
-    case CYT_NODE_VisibilitySensor:
-      return self->regions;
-    case CYT_NODE_Sound:
-      return self->sounds;
-    case CYT_NODE_Billboard:
-    case CYT_NODE_LOD:
-      return self->view_dependent;
-    default:
-      return NULL;
-    }
-}
-
-/* Scripts can make a node its own descendant. */
-static gboolean
-can_place (const CytStage *self, const CytPlacement *parent, const CytNode *node)
-{
-  if (self->n_placements >= CYT_STAGE_MAX_PLACEMENTS || parent->depth >= MAX_DEPTH)
-    return FALSE;
-
-  for (; node->compiled != NULL && parent->node != NULL; parent = parent->parent)
-    if (parent->node == node)
-      return FALSE;
-  return TRUE;
-}
-
-static void
-place (CytStage *self, CytPlacement *parent, const CytNode *child, CytPlacementFlags flags)
-{
-  CytNode *node = cyt_node_resolve (child);
-
-  if (node == NULL || !is_placeable (node) || !can_place (self, parent, node))
-    return;
-
-  CytPlacement *placement = g_malloc0 (
-    node->type->trait == CYT_TRAIT_LIGHT ? sizeof (CytLightPlacement) : sizeof (CytPlacement));
-  GPtrArray *list = list_for (self, node);
-
-  placement->node = node;
-  placement->depth = parent->depth + 1;
-  placement->own_flags = flags;
-  placement->children_are_stale = TRUE;
-  attach (placement, parent);
-
-  placement->next_use = node->compiled;
-  placement->use_link = (CytPlacement **) &node->compiled;
-  if (placement->next_use != NULL)
-    placement->next_use->use_link = &placement->next_use;
-  node->compiled = placement;
-
-  if (list != NULL)
-    {
-      g_ptr_array_add (list, placement);
-      placement->slot = list->len;
-    }
-  if (++self->n_placements == CYT_STAGE_MAX_PLACEMENTS)
-    cyt_node_warn (node, _ ("the scene has more than %d parts; the rest are left out"),
-                   CYT_STAGE_MAX_PLACEMENTS);
-}
-
-/* The last entry moves into the gap. */
-static void
-give_up_slot (CytStage *self, CytPlacement *placement)
-{
-  if (placement->slot == 0)
-    return;
-
-  GPtrArray *list = list_for (self, placement->node);
-  CytPlacement *last =
-    list != NULL ? list->pdata[list->len - 1]
-                 : g_array_index (self->instances, CytInstance, self->instances->len - 1).placement;
-
-  if (list != NULL)
-    g_ptr_array_remove_index_fast (list, placement->slot - 1);
-  else
-    g_array_remove_index_fast (self->instances, placement->slot - 1);
-  last->slot = placement->slot;
-  placement->slot = 0;
-}
-
-/* Frees every child that is a node's. Mounts stay. */
-static void
-clear_children (CytStage *self, CytPlacement *parent)
-{
-  CytPlacement *const lists[] = { parent->children, parent->fixtures };
-
-  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
-    for (CytPlacement *child = lists[i], *next; child != NULL; child = next)
-      {
-        next = child->next;
-        if (child->node == NULL)
-          continue;
-
-        clear_children (self, child);
-        give_up_slot (self, child);
-        mark_clean (self, child);
-        detach (child);
-        *child->use_link = child->next_use;
-        if (child->next_use != NULL)
-          child->next_use->use_link = child->use_link;
-        self->n_placements--;
-        g_free (child);
-      }
-}
-
-static void
-place_all (CytStage *self, CytPlacement *parent, const CytArray *children, CytPlacementFlags flags)
-{
-  /* Each goes to the head of the list. */
-  for (guint i = cyt_array_length (children); i-- > 0;)
-    place (self, parent, cyt_array_index (children, CytNode *, i), flags);
-}
-
-static void
-place_one_of (CytStage *self, CytPlacement *parent, const CytArray *choices, int choice)
-{
-  if ((guint) choice < cyt_array_length (choices))
-    place (self, parent, cyt_array_index (choices, CytNode *, choice), 0);
-}
-
-static void
-place_children (CytStage *self, CytPlacement *placement)
-{
-  const CytNode *node = placement->node;
-  const CytInlineNode *inlined = CYT_NODE_AS (Inline, node);
-  const CytSwitchNode *chooser = CYT_NODE_AS (Switch, node);
-  const CytCollisionNode *collision = CYT_NODE_AS (Collision, node);
-  const CytModel *model = node == NULL      ? ((CytMount *) placement)->model
-                          : inlined != NULL ? inlined->content
-                                            : NULL;
-
-  clear_children (self, placement);
-  cyt_scene_review_needs (self->scene);
-  self->has_new_levels |= is_kind (placement, CYT_NODE_LOD);
-  if (model != NULL)
-    place_all (self, placement, model->roots, 0);
-  else if (chooser != NULL)
-    place_one_of (self, placement, chooser->choice, chooser->whichChoice);
-  else if (is_kind (placement, CYT_NODE_LOD))
-    place_one_of (self, placement, ((const CytLODNode *) node)->level, placement->level);
-  else if (collision != NULL)
-    {
-      place_all (self, placement, collision->children,
-                 !collision->collide || collision->proxy != NULL ? CYT_PLACEMENT_INTANGIBLE : 0);
-      if (collision->collide)
-        place (self, placement, collision->proxy, CYT_PLACEMENT_INVISIBLE);
-    }
-  else if (node != NULL && node->type->trait == CYT_TRAIT_GROUP)
-    place_all (self, placement, ((const CytGroupNode *) node)->children, 0);
 }
 
 /* Bringing placements up to date */
@@ -343,9 +112,9 @@ refresh_matrix (CytStage *self, CytPlacement *placement)
 
   if (placement->node == NULL)
     local = ((CytMount *) placement)->local;
-  else if (is_kind (placement, CYT_NODE_Transform))
+  else if (cyt_placement_is (placement, CYT_NODE_Transform))
     local = transform_matrix ((CytTransformNode *) placement->node);
-  else if (is_kind (placement, CYT_NODE_Billboard))
+  else if (cyt_placement_is (placement, CYT_NODE_Billboard))
     local = billboard_matrix ((CytBillboardNode *) placement->node, viewer_within (self, outer));
   else
     {
@@ -365,7 +134,7 @@ refresh_instance (CytStage *self, CytPlacement *placement)
 
   if (mesh == NULL || mesh->n_indices == 0)
     {
-      give_up_slot (self, placement);
+      cyt_stage_give_up_slot (self, placement);
       return;
     }
   if (placement->slot == 0)
@@ -390,12 +159,12 @@ refresh_instance (CytStage *self, CytPlacement *placement)
 static void
 refresh (CytStage *self, CytPlacement *placement)
 {
-  mark_clean (self, placement);
+  cyt_stage_mark_clean (self, placement);
   refresh_matrix (self, placement);
   placement->flags = placement->own_flags | placement->parent->flags;
   placement->lights = placement->parent->lights;
 
-  if (is_kind (placement, CYT_NODE_Shape))
+  if (cyt_placement_is (placement, CYT_NODE_Shape))
     {
       refresh_instance (self, placement);
       return;
@@ -408,19 +177,20 @@ refresh (CytStage *self, CytPlacement *placement)
       light->is_on &= !(placement->flags & CYT_PLACEMENT_INVISIBLE);
     }
 
-  if (is_kind (placement, CYT_NODE_LOD) && placement->level != choose_level (self, placement))
+  if (cyt_placement_is (placement, CYT_NODE_LOD)
+      && placement->level != choose_level (self, placement))
     {
       placement->level = choose_level (self, placement);
       placement->children_are_stale = TRUE;
     }
   if (placement->children_are_stale)
-    place_children (self, placement);
+    cyt_stage_place_children (self, placement);
   placement->children_are_stale = FALSE;
 
   for (CytPlacement *fixture = placement->fixtures; fixture != NULL; fixture = fixture->next)
     {
       refresh (self, fixture);
-      if (is_kind (fixture, CYT_NODE_DirectionalLight))
+      if (cyt_placement_is (fixture, CYT_NODE_DirectionalLight))
         {
           CytLight *light = &((CytLightPlacement *) fixture)->light;
 
@@ -454,7 +224,7 @@ take_changes (CytStage *self)
       for (CytPlacement *use = cyt_node_get_placement (node); use != NULL; use = use->next_use)
         {
           use->children_are_stale |= affects_children;
-          mark_dirty (self, use);
+          cyt_stage_mark_dirty (self, use);
         }
 
       /* A panorama's textures have no Shape to speak for them. */
@@ -476,9 +246,9 @@ follow_viewer (CytStage *self, const CytMatrix *viewer)
     {
       CytPlacement *placement = self->view_dependent->pdata[i];
 
-      if (is_kind (placement, CYT_NODE_Billboard)
+      if (cyt_placement_is (placement, CYT_NODE_Billboard)
           || placement->level != choose_level (self, placement))
-        mark_dirty (self, placement);
+        cyt_stage_mark_dirty (self, placement);
     }
 }
 
@@ -517,7 +287,7 @@ report_levels (CytStage *self)
     {
       const CytPlacement *placement = self->view_dependent->pdata[i];
 
-      if (is_kind (placement, CYT_NODE_LOD) && placement->next_use == NULL)
+      if (cyt_placement_is (placement, CYT_NODE_LOD) && placement->next_use == NULL)
         cyt_lod_report ((CytLODNode *) placement->node, placement->level);
     }
   cyt_scene_release (self->scene);
@@ -550,20 +320,20 @@ cyt_stage_add_mount (CytStage *self, CytMount *parent, gpointer owner)
 
   mount->local = CYT_MATRIX_IDENTITY;
   mount->owner = owner;
-  attach (&mount->placement, &(parent ?: self->root)->placement);
-  mark_dirty (self, &mount->placement);
+  cyt_placement_attach (&mount->placement, &(parent ?: self->root)->placement);
+  cyt_stage_mark_dirty (self, &mount->placement);
   return mount;
 }
 
 void
 cyt_stage_remove_mount (CytStage *self, CytMount *mount)
 {
-  clear_children (self, &mount->placement);
+  cyt_stage_clear_children (self, &mount->placement);
   while (mount->placement.children != NULL)
     cyt_stage_set_parent (self, (CytMount *) mount->placement.children, NULL);
 
-  mark_clean (self, &mount->placement);
-  detach (&mount->placement);
+  cyt_stage_mark_clean (self, &mount->placement);
+  cyt_placement_detach (&mount->placement);
   self->has_changed = TRUE;
   g_free (mount);
 }
@@ -571,31 +341,31 @@ cyt_stage_remove_mount (CytStage *self, CytMount *mount)
 void
 cyt_stage_set_parent (CytStage *self, CytMount *mount, CytMount *parent)
 {
-  detach (&mount->placement);
-  attach (&mount->placement, &(parent ?: self->root)->placement);
-  mark_dirty (self, &mount->placement);
+  cyt_placement_detach (&mount->placement);
+  cyt_placement_attach (&mount->placement, &(parent ?: self->root)->placement);
+  cyt_stage_mark_dirty (self, &mount->placement);
 }
 
 void
 cyt_stage_set_matrix (CytStage *self, CytMount *mount, const CytMatrix *local)
 {
   mount->local = *local;
-  mark_dirty (self, &mount->placement);
+  cyt_stage_mark_dirty (self, &mount->placement);
 }
 
 void
 cyt_stage_set_flags (CytStage *self, CytMount *mount, CytPlacementFlags flags)
 {
   mount->placement.own_flags = flags;
-  mark_dirty (self, &mount->placement);
+  cyt_stage_mark_dirty (self, &mount->placement);
 }
 
 static void
 empty (CytStage *self, CytPlacement *placement)
 {
-  clear_children (self, placement);
+  cyt_stage_clear_children (self, placement);
   placement->children_are_stale = TRUE;
-  mark_dirty (self, placement);
+  cyt_stage_mark_dirty (self, placement);
 }
 
 void
@@ -662,12 +432,6 @@ cyt_mount_get_world_matrix (const CytMount *self)
   while ((self = (const CytMount *) self->placement.parent) != NULL)
     world = cyt_matrix_multiply (&self->local, &world);
   return world;
-}
-
-CytPlacement *
-cyt_node_get_placement (const CytNode *node)
-{
-  return node != NULL && is_placeable (node) ? node->compiled : NULL;
 }
 
 CytMatrix

@@ -166,6 +166,26 @@ test_a_bad_index_costs_its_face (void)
 }
 
 static void
+test_no_letter_is_lost (void)
+{
+  const char *const letters[] = { "H", "Ж", "ש" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (letters); i++)
+    {
+      g_autoptr (GString) text = g_string_new ("Text { length 600 string \"");
+
+      for (guint count = 0; count < 600; count++)
+        g_string_append (text, letters[i]);
+
+      g_autoptr (CytLocalWorld) world = world_of (g_string_append (text, "\" }")->str);
+      CytBox box = cyt_stage_measure (cyt_test_stage (world));
+
+      g_assert_cmpfloat_with_epsilon (box.min.x, 0, 0.5);
+      g_assert_cmpfloat_with_epsilon (box.max.x, 600, 0.5);
+    }
+}
+
+static void
 test_text_is_justified (void)
 {
   g_autoptr (CytLocalWorld) plain = world_of ("Text { string [\"HH\" \"H\"] }");
@@ -330,6 +350,7 @@ main (int argc, char **argv)
   g_test_add_func ("/geometry/concave-faces-keep-their-area", test_concave_faces_keep_their_area);
   g_test_add_func ("/geometry/bindings", test_bindings);
   g_test_add_func ("/geometry/a-bad-index-costs-its-face", test_a_bad_index_costs_its_face);
+  g_test_add_func ("/geometry/no-letter-is-lost", test_no_letter_is_lost);
   g_test_add_func ("/geometry/text-is-justified", test_text_is_justified);
   g_test_add_func ("/geometry/equal-geometry-shares-a-mesh", test_equal_geometry_shares_a_mesh);
   g_test_add_func ("/geometry/culling-and-detail", test_culling_and_detail);

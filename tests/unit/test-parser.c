@@ -91,6 +91,7 @@ test_as_people_save_it (void)
     "#VRML V2.0 utf8\r# comment\rShape {\r geometry Box {}\r}\r",
     "# vrml v2.0 UTF8 by hand\r\nShape { geometry Box {} }\r\n\x1a",
     HEADER "# caf\xE9\nWorldInfo { title \"caf\xE9\" } Shape { geometry Box {} }",
+    HEADER "DEF\u00A0S\u00A0Shape\u00A0{\u00A0\u00A0geometry Box { size 2\u00A02\u00A02 } }",
     HEADER "DEF 1st-box.001 Shape { geometry Box {} }",
     HEADER
     "Group { children [ PROTO P [] { Box {} } DEF T TimeSensor {} ROUTE T . isActive TO T.loop NULL Shape { geometry P {} } ] }",

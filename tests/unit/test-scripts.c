@@ -24,6 +24,7 @@ test_field_objects (void)
       "café 🦠 2" },
     { "SFImage", "out = new SFImage(2, 1, 1, new MFInt32(7, 8))", "2 1 1 7 8" },
     { "SFInt32", "out = 7.9", "7" },
+    { "SFBool", "out = Date.now() > 1.7e12 && new Date().getHours() < 24", "1" },
     { "MFInt32", "out.push(1, 2, 3); out.splice(1, 1, 7.5)", "1 7 3" },
     { "SFVec3f",
       "var m = new VrmlMatrix(); m.setTransform(new SFVec3f(1, 2, 3), new SFRotation(0, 1, 0, Math.PI / 2), new SFVec3f(2, 2, 2)); out = m.multVecMatrix(new SFVec3f(1, 0, 0))",

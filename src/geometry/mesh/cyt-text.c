@@ -224,7 +224,8 @@ cyt_mesh_text (const CytTextNode *node)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&font_lock);
   const CytFontStyleNode *style = CYT_NODE_OR_DEFAULT (FontStyle, node->fontStyle);
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_A8, 1, 1);
+  /* Unbounded, since cairo leaves out the glyphs that lie far outside a surface. */
+  cairo_surface_t *surface = cairo_recording_surface_create (CAIRO_CONTENT_ALPHA, NULL);
   GArray *positions = g_array_new (FALSE, FALSE, sizeof (CytVec3));
   GArray *indices = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (CytTessellator) tessellator = cyt_tessellator_new (indices, add_position, positions);

@@ -40,6 +40,13 @@ count_line (CytLexer *self, const char *at)
     }
 }
 
+/* Text that is copied from a web page has them for spaces. */
+static inline gboolean
+is_no_break_space (const char *at)
+{
+  return at[0] == '\xC2' && at[1] == '\xA0';
+}
+
 static inline char
 skip_space (CytLexer *self)
 {
@@ -51,6 +58,8 @@ skip_space (CytLexer *self)
         continue;
       if (c == '#')
         at += strcspn (at, "\r\n") - 1;
+      else if (is_no_break_space (at))
+        at++;
       else if ((guchar) c > ' ' || c == '\0')
         {
           self->at = at;
@@ -77,10 +86,12 @@ cyt_lexer_accept (CytLexer *self, char character)
 }
 
 static inline gboolean
-ends_word (char c)
+ends_word (const char *at)
 {
+  char c = *at;
+
   return (guchar) c <= ' ' || c == '"' || c == '#' || c == ',' || c == '[' || c == ']' || c == '{'
-         || c == '}';
+         || c == '}' || is_no_break_space (at);
 }
 
 CytWord
@@ -91,7 +102,7 @@ cyt_lexer_read_word (CytLexer *self)
   const char *start = self->at;
 
   self->last_word = cyt_lexer_get_place (self);
-  while (!ends_word (*self->at))
+  while (!ends_word (self->at))
     self->at++;
   return (CytWord){ start, self->at - start };
 }
@@ -111,7 +122,7 @@ cyt_lexer_accept_word (CytLexer *self, const char *keyword)
 
   gsize length = strlen (keyword);
 
-  if (strncmp (self->at, keyword, length) != 0 || !ends_word (self->at[length]))
+  if (strncmp (self->at, keyword, length) != 0 || !ends_word (self->at + length))
     return FALSE;
   self->at += length;
   return TRUE;
@@ -131,7 +142,7 @@ read_unusual_number (CytLexer *self, double *number)
   char *end;
 
   *number = g_ascii_strtod (self->at, &end);
-  if (end == self->at || (!isfinite (*number) && !ends_word (*end)))
+  if (end == self->at || (!isfinite (*number) && !ends_word (end)))
     return expect (self, _ ("a number"));
   self->at = end;
   return TRUE;
@@ -357,7 +368,7 @@ cyt_lexer_skip_item (CytLexer *self)
         }
       else if (c == '\0' || (depth == 0 && (c == '}' || c == ']')))
         return expect (self, depth > 0 ? _ ("a closing bracket") : _ ("a value"));
-      else if (ends_word (c))
+      else if (ends_word (self->at))
         {
           depth += c == '{' || c == '[' ? 1 : -1;
           self->at++;
