@@ -140,7 +140,9 @@ def test_joining_again_keeps_the_note_for_its_writer(server, closing, launch):
 
 def test_joining_by_address_with_a_class_code(serve, play, launch):
     server = serve("--open")
-    play(server, "Ada", "--create", environment={"XDG_STATE_HOME": str(pathlib.Path.cwd())}).close()
+    # With a cache of its own too: libsoup 3.2 logs a critical if the server dies in a revalidation.
+    apart = {f"XDG_{name}_HOME": str(pathlib.Path.cwd()) for name in ("STATE", "CACHE")}
+    play(server, "Ada", "--create", environment=apart).close()
     window = launch(f"cytosol://Ada@127.0.0.1:{server.port}")
 
     window.type("guess")

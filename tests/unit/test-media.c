@@ -18,7 +18,7 @@ write_steady_sound (void)
 
   g_data_output_stream_set_byte_order (file, G_DATA_STREAM_BYTE_ORDER_LITTLE_ENDIAN);
   g_data_output_stream_put_string (file, "RIFF", NULL, NULL);
-  g_data_output_stream_put_uint32 (file, 36 + SIZE, NULL, NULL);
+  g_data_output_stream_put_uint32 (file, 36 + SIZE + 1, NULL, NULL);
   g_data_output_stream_put_string (file, "WAVEfmt ", NULL, NULL);
   for (guint i = 0; i < G_N_ELEMENTS (format); i++)
     g_data_output_stream_put_uint32 (file, format[i], NULL, NULL);
@@ -26,6 +26,8 @@ write_steady_sound (void)
   g_data_output_stream_put_uint32 (file, SIZE, NULL, NULL);
   for (guint i = 0; i < SIZE / 2; i++)
     g_data_output_stream_put_int16 (file, LEVEL, NULL, NULL);
+  /* As old editors left them. */
+  g_data_output_stream_put_byte (file, 0, NULL, NULL);
 
   cyt_test_write ("steady.wav", g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (memory)),
                   g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (memory)));

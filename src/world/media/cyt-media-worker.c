@@ -156,12 +156,26 @@ run_decoder (Decoder *self)
   run_to_end (self->pipeline);
 }
 
+/* Reading at will, the WAV parser gives up at a stray last byte, which old files often have. Being
+ * fed in order, the Ogg demuxer races its own seeks. */
+static const char *
+choose_source (void)
+{
+  char magic[4] = "";
+
+  return pread (STDIN_FILENO, magic, sizeof magic, 0) > 0
+             && memcmp (magic, "RIFF", sizeof magic) == 0
+           ? "fdsrc"
+           : "filesrc location=/dev/stdin";
+}
+
 static int
 decode (void)
 {
   g_autoptr (GByteArray) samples = g_byte_array_new ();
-  g_autoptr (GstElement) pipeline = gst_parse_launch_full ("fdsrc ! decodebin name=decoder", NULL,
-                                                           GST_PARSE_FLAG_FATAL_ERRORS, NULL);
+  g_autofree char *description = g_strconcat (choose_source (), " ! decodebin name=decoder", NULL);
+  g_autoptr (GstElement) pipeline =
+    gst_parse_launch_full (description, NULL, GST_PARSE_FLAG_FATAL_ERRORS, NULL);
   Decoder self = { pipeline, samples, G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(qqay)")) };
 
   if (pipeline == NULL)
