@@ -178,6 +178,17 @@ def test_detail_levels_stay_within_a_pixel():
     assert ImageChops.difference(quick, exact).getbbox() is not None
 
 
+@pytest.mark.parametrize("lamp", ["location 0 0 4", "location 2 1 2.5 attenuation 0 0 0.1",
+                                  "location 0 0 0.1", "location 0 0 3 radius 4"])
+def test_lamplight_at_vertices_looks_as_it_does_at_pixels(lamp):
+    colours = "color Color { color [1 0 0, 1 1 1, 0 1 0, 1 1 1] }"
+    scene = DARK + f"PointLight {{ {lamp} }}" + square(fields=colours)
+    quick, exact = (snapshot(scene, *options, size="600x600") for options in ([], ["--exact"]))
+    inside = (90, 90, 510, 510)
+    assert exact.getbbox()
+    assert max(ImageChops.difference(quick, exact).crop(inside).tobytes()) <= 12
+
+
 def test_bench():
     first = snapshot("Viewpoint {} Shape { geometry Box {} }", size="1280x720")
     result = json.loads(run("cytosol-tool", "bench", "scene.wrl", "--seconds", 0,

@@ -7,6 +7,8 @@
 /* Below this mean length of an edge, light worked out at the vertices looks the same. */
 #define PER_PIXEL_EDGE_PIXELS 14.0f
 #define SHINY_PER_PIXEL_EDGE_PIXELS 4.0f
+/* So does matt light along an edge that is this short beside the lamp's distance: to about 2%. */
+#define SMOOTH_EDGE_PER_DISTANCE 0.4f
 /* A 24-bit depth buffer copes with about this much. */
 #define MAX_DEPTH_RATIO 2000.0f
 
@@ -15,6 +17,7 @@ typedef struct
   const CytStage *stage;
   CytVec3 eye, forward;
   float pixels_per_unit; /* one unit from the eye */
+  float area_pixels;
   CytShading fog;
   gboolean exact;
 } View;
@@ -132,6 +135,43 @@ cyt_shading_for_surface (const CytMesh *mesh, const CytSurface *surface)
   return shading;
 }
 
+/* Returns: 0 if a cone's edge or the end of a light's reach may cross @bounds */
+static float
+distance_to_nearest_lamp (const CytLightSet *set, CytBox bounds)
+{
+  float nearest = INFINITY, diagonal = cyt_vec3_distance (bounds.min, bounds.max);
+
+  for (guint i = 0; i < set->count; i++)
+    {
+      const CytLight *light = set->lights[i];
+      float distance = cyt_box_distance (bounds, light->position);
+
+      if (!light->is_directional)
+        nearest = light->cut_off < CYT_PI || distance + diagonal > light->radius
+                    ? 0
+                    : MIN (nearest, distance);
+    }
+  return nearest;
+}
+
+/* A few more triangles cost far less than lighting each pixel of a wall.
+ * Returns: whether @max_triangles were enough */
+static gboolean
+refine_for_lamps (CytDraw *draw, const CytLightSet *set, float max_triangles)
+{
+  float allowed = SMOOTH_EDGE_PER_DISTANCE * distance_to_nearest_lamp (set, draw->instance->bounds);
+  float edge =
+    cyt_mesh_get_longest_edge (draw->mesh) * cyt_matrix_max_scale (&draw->instance->matrix);
+  guint cuts = 0;
+
+  for (guint triangles = draw->mesh->n_indices / 3; edge > allowed; edge /= 2, cuts++)
+    if ((triangles *= 4) > max_triangles)
+      return FALSE;
+  while (cuts-- > 0)
+    draw->mesh = cyt_mesh_get_finer (draw->mesh);
+  return TRUE;
+}
+
 static void
 add_lighting (CytDrawList *self, const View *view, CytDraw *draw, float pixels_per_unit)
 {
@@ -150,7 +190,14 @@ add_lighting (CytDrawList *self, const View *view, CytDraw *draw, float pixels_p
     draw->shading |= CYT_SHADING_SPECULAR;
   if (draw->mesh->is_two_sided)
     draw->shading |= CYT_SHADING_TWO_SIDED;
-  if ((is_shiny || set->shading >= CYT_SHADING_LOCAL_LIGHT) && (is_coarse || view->exact))
+  if (!is_shiny && set->shading < CYT_SHADING_LOCAL_LIGHT)
+    return;
+
+  if (view->exact
+      || (is_coarse
+          && (is_shiny
+              || !refine_for_lamps (
+                draw, set, MIN (area_pixels, view->area_pixels) / (fine_edge * fine_edge)))))
     draw->shading |= CYT_SHADING_PER_PIXEL;
 }
 
@@ -225,6 +272,7 @@ cyt_draw_list_build (
                 camera->position,
                 cyt_camera_get_forward (camera),
                 height / (2 * cyt_camera_get_extent (camera).y),
+                camera->aspect * height * height,
                 0,
                 exact };
 

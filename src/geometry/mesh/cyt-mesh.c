@@ -59,6 +59,7 @@ cyt_mesh_unref (CytMesh *self)
     return;
 
   g_clear_pointer (&self->coarser, cyt_mesh_unref);
+  g_clear_pointer (&self->finer, cyt_mesh_unref);
   g_free (self->positions);
   g_free (self->normals);
   g_free (self->colors);
