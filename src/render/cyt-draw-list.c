@@ -162,9 +162,9 @@ refine_for_lamps (CytDraw *draw, const CytLightSet *set, float max_triangles)
   float allowed = SMOOTH_EDGE_PER_DISTANCE * distance_to_nearest_lamp (set, draw->instance->bounds);
   float edge =
     cyt_mesh_get_longest_edge (draw->mesh) * cyt_matrix_max_scale (&draw->instance->matrix);
-  guint cuts = 0;
+  int cuts = 0;
 
-  for (guint triangles = draw->mesh->n_indices / 3; edge > allowed; edge /= 2, cuts++)
+  for (guint triangles = draw->mesh->n_indices / 3; ldexpf (allowed, cuts) < edge; cuts++)
     if ((triangles *= 4) > max_triangles)
       return FALSE;
   while (cuts-- > 0)

@@ -301,6 +301,28 @@ expand_instance (Builder *builder, CytNode *node)
     cyt_node_add_user (cyt_array_index (((CytInstanceNode *) node)->body, CytNode *, 0), node);
 }
 
+static void
+check_interface (Builder *builder, const CytProto *external, const CytProto *definition)
+{
+  for (const CytField *field = external->type.fields;
+       field < external->type.fields + external->type.n_fields; field++)
+    {
+      const CytField *defined =
+        cyt_node_type_find_field (&definition->type, field->name, strlen (field->name),
+                                  field->access != CYT_ACCESS_EXPOSED ? field->access : 0);
+
+      if (defined != NULL && defined->type == field->type)
+        continue;
+
+      g_autofree char *cause =
+        g_strdup_printf (_ ("the PROTO behind %s has no %s “%s”; it is ignored"),
+                         external->type.name, cyt_field_types[field->type].name, field->name);
+
+      g_ptr_array_add (builder->model->warnings,
+                       locate (external->document, external->initial, cause));
+    }
+}
+
 /* Without its definition, an EXTERNPROTO still takes routes, and does nothing. */
 static const CytProto *
 find_definition (Builder *builder, const CytProto *external)
@@ -324,6 +346,7 @@ find_definition (Builder *builder, const CytProto *external)
                        locate (external->document, external->initial, cause));
       definition = external;
     }
+  check_interface (builder, external, definition);
   g_hash_table_insert (builder->definitions, (gpointer) external, (gpointer) definition);
   return definition;
 }

@@ -107,6 +107,18 @@ cyt_node_type_find_field (const CytNodeType *self, const char *name, gsize lengt
   return NULL;
 }
 
+const CytField *
+cyt_node_type_find_event (const CytNodeType *self, const char *name, gsize length, CytAccess access)
+{
+  const CytField *field = cyt_node_type_find_field (self, name, length, access);
+  g_autofree char *affixed =
+    field == NULL
+      ? g_strdup_printf (access == CYT_ACCESS_IN ? "set_%.*s" : "%.*s_changed", (int) length, name)
+      : NULL;
+
+  return field ?: cyt_node_type_find_field (self, affixed, strlen (affixed), access);
+}
+
 void
 cyt_node_init (CytNode *self, const CytNodeType *type)
 {

@@ -152,6 +152,13 @@ const CytField *cyt_node_type_find_field (const CytNodeType *self,
                                           CytAccess access);
 
 /* Gives the zeroed @self of @type->size bytes its defaults. */
+/* Likewise for an eventIn or an eventOut, but as old worlds name them: perhaps without "set_" or
+ * "_changed", even where the field is not exposed. */
+const CytField *cyt_node_type_find_event (const CytNodeType *self,
+                                          const char *name,
+                                          gsize length,
+                                          CytAccess access);
+
 void cyt_node_init (CytNode *self, const CytNodeType *type);
 void cyt_node_clear_fields (CytNode *self);
 

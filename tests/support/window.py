@@ -34,7 +34,7 @@ class Window(Program):
         # GTK and Mesa keep much until the process ends. The text client checks our code for leaks.
         super().__init__("cytosol", *arguments, environment={
             "DISPLAY": display.name, "GDK_BACKEND": "x11",
-            "ASAN_OPTIONS": "exitcode=99:detect_leaks=0:handle_sigtrap=1:fast_unwind_on_fatal=0", **dict(environment)})
+            "ASAN_OPTIONS": "exitcode=99:detect_leaks=0:handle_sigtrap=1", **dict(environment)})
         self.display = display
         self.id = wait_for(self.toplevels, "the window")[0]
         self.do("windowmove", self.id, 0, 0, "windowsize", "--sync", self.id, WIDTH, HEIGHT)

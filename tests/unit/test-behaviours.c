@@ -76,7 +76,7 @@ test_a_script_replaces_the_world (void)
   g_autoptr (CytLocalWorld) world = cyt_test_world_new (
     BOX
     "DEF V Viewpoint {} DEF W Viewpoint {} DEF S Script { eventIn SFBool go url \"javascript: function go(on) {"
-    "if (on) Browser.loadURL(new MFString('#W')); else { Browser.setDescription('New'); Browser.replaceWorld(Browser.createVrmlFromString('" BOX
+    "if (on) Browser.loadURL(new MFString('#W')); else { Browser.setDescription('New'); Browser.replaceWorld(Browser.createVrmlFromString('Viewpoint { position 7 0 0 } " BOX
       BOX "')); } }\" }");
 
   g_signal_connect_swapped (space_of (world), "described", G_CALLBACK (append_text), log);
@@ -85,6 +85,7 @@ test_a_script_replaces_the_world (void)
   cyt_test_send (world, "S.go", "FALSE");
   cyt_assert_log (log, "New;");
   g_assert_cmpuint (cyt_stage_count_triangles (cyt_test_stage (world)), ==, 24);
+  g_assert_cmpfloat (cyt_space_get_navigator (space_of (world))->position.x, ==, 7);
 }
 
 static void

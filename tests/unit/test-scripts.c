@@ -24,6 +24,19 @@ test_field_objects (void)
       "café 🦠 2" },
     { "SFImage", "out = new SFImage(2, 1, 1, new MFInt32(7, 8))", "2 1 1 7 8" },
     { "SFInt32", "out = 7.9", "7" },
+    { "SFBool", "new SFNode('IndexedLineSet {}').coordIndex = new MFInt32(); out = true", "1" },
+    { "SFString", "out = new SFImage(1, 1, 1, new MFInt32(7)) + ' ' + new SFNode('Box {}')",
+      "1 1 1 7 Box { }" },
+    { "MFNode",
+      "var g = new SFNode('Group {}'); g.children[0] = new SFNode('Shape {}'); out = g.children",
+      "Shape" },
+    { "MFNode",
+      "var g = new SFNode('Group {}'), c = g.children; c[0] = new SFNode('Shape {}'); g.set_children = c; out = g.children",
+      "Shape" },
+    { "SFVec3f", "var t = new SFNode('Transform {}'), copy = t.scale; copy.x = 9; out = t.scale",
+      "1 1 1" },
+    { "SFFloat",
+      "out = new SFNode('ScalarInterpolator { key [-1 1] keyValue [3 5] }').value_changed", "3" },
     { "SFBool", "out = Date.now() > 1.7e12 && new Date().getHours() < 24", "1" },
     { "MFInt32", "out.push(1, 2, 3); out.splice(1, 1, 7.5)", "1 7 3" },
     { "SFVec3f",
@@ -69,6 +82,22 @@ test_events_and_state (void)
   cyt_test_send (world, "A.shininess", "0.5");
   cyt_assert_log (log, "total=11;");
   cyt_assert_field (world, "S.when", "3");
+}
+
+static void
+test_slips_are_pointed_out (void)
+{
+  cyt_test_write ("part.wrl",
+                  "#VRML V2.0 utf8\nPROTO P [ exposedField SFFloat size 1 ] { Group {} }", -1);
+
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "EXTERNPROTO P [ field SFInt32 size eventIn SFFloat set_size ] \"part.wrl\"\n"
+    "Script { field SFNode p P {} url \"javascript: function initialize() { p.syze = 1; }\" }");
+
+  cyt_assert_text (
+    cyt_test_problems (world),
+    "test.wrl:2:13: the PROTO behind P has no SFInt32 “size”; it is ignored\n"
+    "test.wrl:3:1: P has no eventIn “syze”; what the Script sends to it is ignored\n");
 }
 
 static void
@@ -134,6 +163,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/scripts/field-objects", test_field_objects);
   g_test_add_func ("/scripts/events-and-state", test_events_and_state);
+  g_test_add_func ("/scripts/slips-are-pointed-out", test_slips_are_pointed_out);
   g_test_add_func ("/scripts/direct-output", test_direct_output);
   for (guint i = 0; i < G_N_ELEMENTS (runaways); i++)
     g_test_add_data_func (runaways[i][2], runaways[i], test_runaways_are_stopped);

@@ -2,6 +2,10 @@
 
 #include "ui/cyt-widgets.h"
 
+/* A popover's height is worked out at its rows' least width, so the width is theirs to ask for. */
+#define VIEWPOINT_WIDTH 240
+#define PROBLEM_WIDTH 460
+
 struct _CytWorldTools
 {
   GtkBox parent_instance;
@@ -78,11 +82,36 @@ show_viewpoints (CytWorldTools *self)
     {
       GtkWidget *row = cyt_row_new (NULL, names[i], NULL);
 
-      g_object_set (row, "margin", 8, NULL);
+      g_object_set (row, "margin", 8, "width-request", VIEWPOINT_WIDTH, NULL);
       gtk_container_add (GTK_CONTAINER (self->viewpoints), row);
     }
   g_strfreev (self->viewpoint_names);
   self->viewpoint_names = g_steal_pointer (&names);
+}
+
+/* Returns: the bound one's place among @viewpoints, or -1 */
+static int
+find_bound (CytWorldTools *self, GPtrArray *viewpoints)
+{
+  guint index;
+
+  return g_ptr_array_find (
+           viewpoints,
+           cyt_scene_get_bound (cyt_space_get_scene_now (self->space), CYT_NODE_Viewpoint), &index)
+           ? (int) index
+           : -1;
+}
+
+static void
+on_viewpoints_shown (CytWorldTools *self)
+{
+  g_autoptr (GPtrArray) viewpoints = cyt_local_world_list_viewpoints (self->local_world);
+  GtkListBoxRow *row =
+    gtk_list_box_get_row_at_index (self->viewpoints, find_bound (self, viewpoints));
+
+  gtk_list_box_select_row (self->viewpoints, row);
+  if (row != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (row));
 }
 
 static void
@@ -101,13 +130,9 @@ void
 cyt_world_tools_go_to_next_viewpoint (CytWorldTools *self)
 {
   g_autoptr (GPtrArray) viewpoints = cyt_local_world_list_viewpoints (self->local_world);
-  guint index;
-  gboolean is_at_one = g_ptr_array_find (
-    viewpoints, cyt_scene_get_bound (cyt_space_get_scene_now (self->space), CYT_NODE_Viewpoint),
-    &index);
-
   if (viewpoints->len > 0)
-    cyt_space_go_to (self->space, viewpoints->pdata[is_at_one ? (index + 1) % viewpoints->len : 0]);
+    cyt_space_go_to (self->space,
+                     viewpoints->pdata[(find_bound (self, viewpoints) + 1) % viewpoints->len]);
 }
 
 /* Problems */
@@ -121,9 +146,13 @@ create_problem_row (gpointer item, gpointer user_data)
   /* Each problem gets a row exactly once, and so a line in the log. */
   g_message ("%s", problem->detail);
   gtk_widget_show (self->problems_button);
-  return cyt_row_new (problem->is_serious ? "dialog-warning-symbolic"
-                                          : "dialog-information-symbolic",
-                      problem->sentence, problem->detail);
+
+  GtkWidget *row =
+    cyt_row_new (problem->is_serious ? "dialog-warning-symbolic" : "dialog-information-symbolic",
+                 problem->sentence, problem->detail);
+
+  gtk_widget_set_size_request (row, PROBLEM_WIDTH, -1);
+  return row;
 }
 
 /* They only ever go all at once. */
@@ -172,6 +201,7 @@ cyt_world_tools_class_init (CytWorldToolsClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_mode_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_reset);
   gtk_widget_class_bind_template_callback (widget_class, on_viewpoint_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_viewpoints_shown);
   gtk_widget_class_bind_template_callback (widget_class, on_problem_removed);
 }
 

@@ -446,16 +446,7 @@ parse_route_end (CytParser *self, CytAccess access, CytNode **node, const CytFie
   if (*node == NULL)
     return TRUE;
 
-  /* Old files leave out "set_" and "_changed" even where the field is not exposed. */
-  g_autofree char *affixed = NULL;
-
-  *field = cyt_node_type_find_field ((*node)->type, event.text, event.length, access);
-  if (*field == NULL)
-    {
-      affixed = g_strdup_printf (access == CYT_ACCESS_IN ? "set_%.*s" : "%.*s_changed",
-                                 event.length, event.text);
-      *field = cyt_node_type_find_field ((*node)->type, affixed, strlen (affixed), access);
-    }
+  *field = cyt_node_type_find_event ((*node)->type, event.text, event.length, access);
   if (*field == NULL)
     cyt_parser_warn (self, _ ("%s has no %s “%.*s”; the ROUTE is ignored"), (*node)->type->name,
                      access == CYT_ACCESS_IN ? "eventIn" : "eventOut", QUOTED (event));

@@ -141,3 +141,14 @@ cyt_interpolator_evaluate (CytNode *node)
                      node->type->kind == CYT_NODE_NormalInterpolator ? mix_normals : cyt_vec3_lerp);
     }
 }
+
+/* Until its first event it reads as its first value (4.6.8), but sends nothing. */
+void
+cyt_interpolator_start (CytNode *node)
+{
+  CytRoute *routes = g_steal_pointer (&node->routes);
+
+  ((Interpolator *) node)->set_fraction = -G_MAXFLOAT;
+  cyt_interpolator_evaluate (node);
+  node->routes = routes;
+}

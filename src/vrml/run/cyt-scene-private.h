@@ -67,6 +67,7 @@ void cyt_scene_unbind_model (CytScene *self, const CytModel *model);
 
 /* cyt-interpolators.c */
 
+void cyt_interpolator_start (CytNode *node);
 void cyt_interpolator_evaluate (CytNode *node);
 
 /* cyt-timed.c */

@@ -115,6 +115,8 @@ cyt_scene_start_new_nodes (CytModel *model)
       CytNode *node = model->nodes->pdata[model->n_started++];
 
       cyt_node_request_content (node);
+      if (node->type->trait == CYT_TRAIT_INTERPOLATOR)
+        cyt_interpolator_start (node);
       if (node->type->kind == CYT_NODE_KeySensor)
         g_ptr_array_add (self->key_sensors, node);
       if (cyt_node_is_timed (node))

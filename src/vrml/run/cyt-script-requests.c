@@ -124,8 +124,10 @@ find_field (CytScriptRun *self, GVariant **arguments, CytAccess access, CytNode 
   *node = arguments[0] != NULL && g_variant_is_of_type (arguments[0], G_VARIANT_TYPE_DOUBLE)
             ? node_for (self, g_variant_get_double (arguments[0]))
             : NULL;
-  return *node != NULL ? cyt_node_type_find_field ((*node)->type, name, strlen (name), access)
-                       : NULL;
+  if (*node == NULL)
+    return NULL;
+  return (access == CYT_ACCESS_IN ? cyt_node_type_find_event : cyt_node_type_find_field) (
+    (*node)->type, name, strlen (name), access);
 }
 
 static GVariant *
@@ -148,7 +150,33 @@ answer_type (CytScriptRun *self, GVariant **arguments, GError **error)
   CytNode *node;
   const CytField *in = find_field (self, arguments, CYT_ACCESS_IN, &node);
 
+  if (in == NULL && node != NULL)
+    cyt_node_warn (&self->node->node,
+                   _ ("%s has no eventIn “%.40s”; what the Script sends to it is ignored"),
+                   node->type->name, as_string (arguments[1]));
   return in != NULL ? g_variant_new_string (cyt_field_types[in->type].name) : NULL;
+}
+
+static GVariant *
+answer_name (CytScriptRun *self, GVariant **arguments, GError **error)
+{
+  CytNode *node;
+
+  find_field (self, arguments, CYT_ACCESS_IN, &node);
+  return g_variant_new_string (node != NULL ? node->type->name : "");
+}
+
+/* What is read from a node is a copy (C.5.2), yet real worlds write "node.scale[0] = 2" and expect
+ * an event. The two run alike, so only the source can tell them apart. */
+static GVariant *
+answer_edits_in_place (CytScriptRun *self, GVariant **arguments, GError **error)
+{
+  g_autofree char *name = g_regex_escape_string (as_string (arguments[0]), -1);
+  g_autofree char *pattern =
+    g_strconcat ("\\.", name, "(\\.\\w+|\\s*\\[[^;\\n]*?\\])+\\s*([-+*/]?=[^=]|\\+\\+|--)|\\.",
+                 name, "\\.(set[A-Z]\\w*|push|pop|shift|unshift|splice)\\b", NULL);
+
+  return g_variant_new_double (g_regex_match_simple (pattern, self->source, 0, 0));
 }
 
 static GVariant *
@@ -276,6 +304,7 @@ answer_replace (CytScriptRun *self, GVariant **arguments, GError **error)
     return NULL;
   cyt_array_unref (model->roots);
   model->roots = roots.array;
+  cyt_scene_unbind_model (model->scene, model);
   model->scene->host->replaced (model, model->scene->user_data);
   return NULL;
 }
@@ -351,6 +380,8 @@ cyt_script_run_answer (const char *request, GVariant *arguments, gpointer user_d
   } answers[] = {
     { "get", answer_get },
     { "type", answer_type },
+    { "name", answer_name },
+    { "editsInPlace", answer_edits_in_place },
     { "set", answer_set },
     { "addRoute", answer_add_route },
     { "deleteRoute", answer_delete_route },

@@ -175,6 +175,7 @@
 
   var nodes = [null];
   var inputTypes = {};
+  var editedInPlace = Object.create(null);
 
   function SFNode(text) {
     return text === undefined ? null : nodeFor(ask("create", [String(text)])[0]);
@@ -190,6 +191,10 @@
     if (type) ask("set", [handle, name, scalarsOf(type, type.take(value))]);
   }
 
+  function isEditedInPlace(name) {
+    return name in editedInPlace ? editedInPlace[name] : (editedInPlace[name] = ask("editsInPlace", [name]));
+  }
+
   var nodeTraps = {
     get: function (target, name) {
       if (typeof name !== "string" || name in target) return target[name];
@@ -200,7 +205,7 @@
 
       var value = types[answer[0]].read(answer[1], 0);
       var edit = { handle: target._handle, name: name, value: value };
-      return own(value, function () { markChanged(edit); });
+      return own(value, function () { if (isEditedInPlace(name)) markChanged(edit); });
     },
     set: function (target, name, value) {
       sendEdits();
@@ -222,7 +227,12 @@
     return (node && node._handle) || 0;
   }
 
-  methods(SFNode, { toString: function () { return "[SFNode]"; } });
+  // Other types are told by _items and _v, and asking a node for those must not reach the host.
+  methods(SFNode, {
+    _items: undefined,
+    _v: undefined,
+    toString: function () { return ask("name", [this._handle]) + " { }"; },
+  });
   global.SFNode = SFNode;
   types.SFNode = {
     width: 1,
@@ -326,6 +336,7 @@
     });
   });
 
+  methods(SFImage, { toString: function () { return scalarsOf(types.SFImage, this).join(" "); } });
   global.SFImage = SFImage;
   types.SFImage = {
     take: function (value) { return value ? new SFImage(value.x, value.y, value.comp, value.array) : new SFImage(); },

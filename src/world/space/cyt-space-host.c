@@ -92,6 +92,19 @@ host_wake (gpointer self)
   cyt_space_wake (self);
 }
 
+static CytNode *
+find_first_placed (const CytModel *model, CytNodeKind kind)
+{
+  for (guint i = 0; i < model->nodes->len; i++)
+    {
+      CytNode *node = model->nodes->pdata[i];
+
+      if (node->type->kind == kind && cyt_node_get_placement (node) != NULL)
+        return node;
+    }
+  return NULL;
+}
+
 static void
 host_replaced (CytModel *model, gpointer user_data)
 {
@@ -102,6 +115,13 @@ host_replaced (CytModel *model, gpointer user_data)
   else
     cyt_socket_show_new_roots (model->owner);
   cyt_space_note_new_model (self);
+
+  /* On a server, the room decides these. */
+  if (model->inline_node != NULL || self->ridden != NULL)
+    return;
+  cyt_space_update_stage (self);
+  for (CytNodeKind kind = CYT_NODE_Background; kind <= CYT_NODE_Viewpoint; kind++)
+    cyt_scene_set_default (self->scene, kind, find_first_placed (model, kind));
 }
 
 static void
