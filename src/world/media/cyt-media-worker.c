@@ -38,7 +38,6 @@ typedef struct
   GByteArray *samples;
   GVariantBuilder frames;
   double movie_duration;
-
   GMutex lock; /* sound and pictures arrive on threads of their own */
   gboolean has_audio, has_video;
   gsize size;
@@ -148,7 +147,6 @@ run_to_end (GstElement *pipeline)
 static void
 run_decoder (Decoder *self)
 {
-
   g_autoptr (GstElement) decodebin = gst_bin_get_by_name (GST_BIN (self->pipeline), "decoder");
 
   g_signal_connect (decodebin, "pad-added", G_CALLBACK (on_pad_added), self);
