@@ -314,12 +314,11 @@ cyt_stage_update (CytStage *self, const CytMatrix *viewer)
 /* Mounts */
 
 CytMount *
-cyt_stage_add_mount (CytStage *self, CytMount *parent, gpointer owner)
+cyt_stage_add_mount (CytStage *self, CytMount *parent)
 {
   CytMount *mount = g_new0 (CytMount, 1);
 
   mount->local = CYT_MATRIX_IDENTITY;
-  mount->owner = owner;
   cyt_placement_attach (&mount->placement, &(parent ?: self->root)->placement);
   cyt_stage_mark_dirty (self, &mount->placement);
   return mount;
@@ -414,14 +413,6 @@ cyt_stage_free (CytStage *self)
   g_ptr_array_unref (self->dirty);
   g_free (self->root);
   g_free (self);
-}
-
-CytMount *
-cyt_placement_get_mount (const CytPlacement *self)
-{
-  while (self->node != NULL)
-    self = self->parent;
-  return (CytMount *) self;
 }
 
 CytMatrix

@@ -49,7 +49,6 @@ typedef struct
   CytPlacement placement;
   CytMatrix local;
   CytModel *model; /* nullable */
-  gpointer owner;
 } CytMount;
 
 typedef struct
@@ -96,7 +95,7 @@ void cyt_stage_free (CytStage *self);
 void cyt_stage_prepare_model (CytModel *model);
 
 /* @parent is NULL for the top. */
-CytMount *cyt_stage_add_mount (CytStage *self, CytMount *parent, gpointer owner);
+CytMount *cyt_stage_add_mount (CytStage *self, CytMount *parent);
 /* Any mounts on it go to the top. */
 void cyt_stage_remove_mount (CytStage *self, CytMount *mount);
 void cyt_stage_set_parent (CytStage *self, CytMount *mount, CytMount *parent);
@@ -117,8 +116,6 @@ CytBox cyt_stage_get_bounds (const CytStage *self);
 CytBox cyt_stage_measure (const CytStage *self);
 guint64 cyt_stage_count_triangles (const CytStage *self);
 
-/* Returns: the mount whose model holds @self */
-CytMount *cyt_placement_get_mount (const CytPlacement *self);
 /* Works before cyt_stage_update(), unlike the placement's own matrix. */
 CytMatrix cyt_mount_get_world_matrix (const CytMount *self);
 

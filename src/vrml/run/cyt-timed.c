@@ -165,17 +165,21 @@ cyt_timed_catch_up (CytTimedNode *self)
     emit_progress (self, self->node.model->scene->time);
 }
 
+static gboolean
+tells_cycles (const CytTimedNode *self)
+{
+  return as_sensor (self) != NULL && cyt_node_is_routed (&self->node, &as_sensor (self)->cycleTime);
+}
+
 double
 cyt_timed_get_next_tick (CytTimedNode *self)
 {
   double now = self->node.model->scene->time;
-  gboolean tells_cycles =
-    as_sensor (self) != NULL && cyt_node_is_routed (&self->node, &as_sensor (self)->cycleTime);
 
   if (self->isActive)
     return cyt_timed_is_needed (self)
              ? now
-             : fmin (end_time (self), tells_cycles ? cycle_end (self) : CYT_NEVER);
+             : fmin (end_time (self), tells_cycles (self) ? cycle_end (self) : CYT_NEVER);
   if (is_due (self, now, self->considered_until))
     return now;
   return cycle_interval (self) > 0 && self->startTime > now ? self->startTime : CYT_NEVER;

@@ -28,7 +28,7 @@ cyt_socket_new (CytSpace *space)
   CytSocket *self = g_new0 (CytSocket, 1);
 
   self->space = space;
-  self->mount = cyt_stage_add_mount (cyt_space_get_stage (space), NULL, self);
+  self->mount = cyt_stage_add_mount (cyt_space_get_stage (space), NULL);
   self->pose = self->to = CYT_POSE_IDENTITY;
   return self;
 }
