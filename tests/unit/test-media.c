@@ -96,6 +96,20 @@ test_a_clip_keeps_time (void)
 }
 
 static void
+test_a_playing_clip_refuses_a_scripts_pitch (void)
+{
+  write_steady_sound ();
+
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "DEF S Script { directOutput TRUE eventIn SFFloat tune field SFNode clip DEF C AudioClip { url \"steady.wav\" loop TRUE }\n"
+    "url \"javascript: function tune(pitch) { clip.pitch = pitch; }\" }");
+
+  cyt_assert_field (world, "C.isActive", "1");
+  cyt_test_send (world, "S.tune", "2");
+  cyt_assert_field (world, "C.pitch", "1");
+}
+
+static void
 test_an_unplayable_file_costs_only_itself (void)
 {
   cyt_test_write ("tune.mid", "not a tune", -1);
@@ -115,6 +129,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/media/loudness-and-direction", test_loudness_and_direction);
   g_test_add_func ("/media/a-clip-keeps-time", test_a_clip_keeps_time);
+  g_test_add_func ("/media/a-playing-clip-refuses-a-scripts-pitch",
+                   test_a_playing_clip_refuses_a_scripts_pitch);
   g_test_add_func ("/media/an-unplayable-file-costs-only-itself",
                    test_an_unplayable_file_costs_only_itself);
   return g_test_run ();

@@ -24,6 +24,7 @@ test_field_objects (void)
       "café 🦠 2" },
     { "SFImage", "out = new SFImage(2, 1, 1, new MFInt32(7, 8))", "2 1 1 7 8" },
     { "SFInt32", "out = 7.9", "7" },
+    { "SFString", "out = new SFNode('WorldInfo { title \\\"Lab\\\" }').title", "Lab" },
     { "SFBool", "new SFNode('IndexedLineSet {}').coordIndex = new MFInt32(); out = true", "1" },
     { "SFString", "out = new SFImage(1, 1, 1, new MFInt32(7)) + ' ' + new SFNode('Box {}')",
       "1 1 1 7 Box { }" },

@@ -189,9 +189,9 @@ answer_set (CytScriptRun *self, GVariant **arguments, GError **error)
   if (in == NULL || !cyt_script_run_import (self, in->type, arguments[2], &value))
     return NULL;
 
-  /* The script may read it back before the event has had its turn. Only a TimeSensor can refuse
-   * one. */
-  if (in->access == CYT_ACCESS_EXPOSED && node->type->kind != CYT_NODE_TimeSensor)
+  /* The script may read it back before the event has had its turn. Only a time-dependent node can
+   * refuse one. */
+  if (in->access == CYT_ACCESS_EXPOSED && !cyt_node_is_timed (node))
     cyt_field_assign (in->type, cyt_node_slot (node, in), &value);
   cyt_node_send (node, in, &value);
   cyt_field_clear (in->type, &value);
