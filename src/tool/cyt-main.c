@@ -17,7 +17,8 @@ static const struct
   { "snapshot", cyt_tool_snapshot, N_ ("Draw a file to a PNG") },
   { "bench", cyt_tool_bench, N_ ("Time loading and drawing a file") },
   { "play", cyt_tool_play, N_ ("Join a server as text") },
-  { "status", cyt_tool_status, N_ ("Ask whether a server is up") },
+  { "status", cyt_tool_status, N_ ("Ask whether servers are up") },
+  { "load", cyt_tool_load, N_ ("Fill a server with players, and time it") },
 };
 
 int

@@ -4,11 +4,9 @@
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "tool/cyt-dial.h"
 #include "tool/cyt-tool.h"
-#include "wire/cyt-address.h"
-#include "wire/cyt-class-code.h"
 #include "wire/cyt-connection.h"
 #include "wire/cyt-message.h"
 
@@ -16,46 +14,50 @@
 
 typedef struct
 {
+  CytAddress *address;
+  CytConnection *connection;
   JsonObject *result;
-  gboolean is_up, is_over;
+  GError *error;
+  gint64 asked_at;
+  gboolean is_over;
 } Query;
 
-static gboolean
-accept_any_certificate (void)
+static void
+query_free (Query *self)
 {
-  return TRUE;
+  if (self->connection != NULL)
+    cyt_connection_abort (self->connection);
+  g_clear_object (&self->connection);
+  g_clear_pointer (&self->address, cyt_address_free);
+  g_clear_error (&self->error);
+  json_object_unref (self->result);
+  g_free (self);
 }
 
 static void
-on_client_event (GSocketClient *client,
-                 GSocketClientEvent event,
-                 GSocketConnectable *connectable,
-                 GIOStream *stream,
-                 JsonObject *result)
+give_up (Query *self)
 {
-  if (event == G_SOCKET_CLIENT_TLS_HANDSHAKING)
-    g_signal_connect (stream, "accept-certificate", G_CALLBACK (accept_any_certificate), NULL);
-
-  if (event == G_SOCKET_CLIENT_TLS_HANDSHAKED)
-    {
-      g_autofree char *code = cyt_class_code_for_certificate (
-        g_tls_connection_get_peer_certificate (G_TLS_CONNECTION (stream)));
-
-      json_object_set_string_member (result, "code", code);
-    }
+  if (!self->is_over)
+    g_set_error_literal (
+      &self->error, G_IO_ERROR, G_IO_ERROR_FAILED,
+      _ ("something listens there, but it did not answer as a Cytosol server or a MOO"));
+  self->is_over = TRUE;
 }
 
-/* A MOO knows no "status", but its banner shows that it is up. */
+/* A MOO answers with its banner, which shows only that it is up. */
 static void
 on_line (Query *self, const char *line)
 {
   g_auto (CytMessage) message = { 0 };
 
+  if (g_str_has_prefix (line, "HTTP/") || line[0] == '<')
+    give_up (self);
   if (self->is_over)
     return;
 
   self->is_over = TRUE;
-  self->is_up = !g_str_has_prefix (line, "HTTP/") && line[0] != '<';
+  json_object_set_double_member (self->result, "delay_ms",
+                                 (double) (g_get_monotonic_time () - self->asked_at) / 1000);
   if (!g_str_has_prefix (line, "#Status|") || !cyt_message_parse (&message, line + 1, NULL))
     return;
 
@@ -69,77 +71,82 @@ on_line (Query *self, const char *line)
 }
 
 static void
-on_closed (Query *self)
+on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  self->is_over = TRUE;
+  Query *self = user_data;
+  g_autoptr (GSocketConnection) socket = cyt_dial_finish (result, &self->error);
+
+  self->is_over = socket == NULL;
+  if (self->is_over)
+    return;
+
+  g_autofree char *code = cyt_dial_get_class_code (socket);
+
+  if (code != NULL)
+    json_object_set_string_member (self->result, "code", code);
+
+  self->asked_at = g_get_monotonic_time ();
+  self->connection = cyt_connection_new (G_IO_STREAM (socket), CYT_MAX_DIRECTIVE_LENGTH);
+  g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);
+  g_signal_connect_swapped (self->connection, "closed", G_CALLBACK (give_up), self);
+  cyt_connection_send (self->connection, CYT_COMMAND_PREFIX "status|", -1);
 }
 
-static gboolean
-ask (const CytAddress *address, JsonObject *result, GError **error)
+static void
+print_result (Query *self)
 {
-  g_autoptr (GSocketClient) client = g_socket_client_new ();
-  g_autoptr (GSocketConnectable) server = g_network_address_new (address->host, address->port);
-  Query query = { result };
+  g_autofree char *url = cyt_address_to_string (self->address);
 
-  g_socket_client_set_enable_proxy (client, FALSE);
-  g_socket_client_set_tls (client, address->tls);
-  g_socket_client_set_timeout (client, TIMEOUT_SECONDS);
-  g_signal_connect (client, "event", G_CALLBACK (on_client_event), result);
-
-  g_autoptr (GSocketConnection) socket = g_socket_client_connect (client, server, NULL, error);
-
-  if (socket == NULL)
-    return FALSE;
-
-  g_autoptr (CytConnection) connection =
-    cyt_connection_new (G_IO_STREAM (socket), CYT_MAX_DIRECTIVE_LENGTH);
-
-  g_signal_connect_swapped (connection, "line", G_CALLBACK (on_line), &query);
-  g_signal_connect_swapped (connection, "closed", G_CALLBACK (on_closed), &query);
-  cyt_connection_send (connection, CYT_COMMAND_PREFIX "status|", -1);
-  while (!query.is_over)
-    g_main_context_iteration (NULL, TRUE);
-  cyt_connection_abort (connection);
-
-  if (!query.is_up)
-    g_set_error_literal (
-      error, G_IO_ERROR, G_IO_ERROR_FAILED,
-      _ ("something listens there, but it did not answer as a Cytosol server or a MOO"));
-  else if (address->code != NULL
-           && g_strcmp0 (address->code,
-                         json_object_get_string_member_with_default (result, "code", NULL))
-                != 0)
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                         _ ("the server there has another class code"));
-  else
-    return TRUE;
-  return FALSE;
+  json_object_set_string_member (self->result, "url", url);
+  if (self->error != NULL)
+    {
+      json_object_set_boolean_member (self->result, "up", FALSE);
+      json_object_set_string_member (self->result, "error", self->error->message);
+    }
+  cyt_tool_print_json (self->result);
 }
 
 int
 cyt_tool_status (int argc, char **argv)
 {
-  cyt_program_parse (&argc, &argv, _ ("URL"),
-                     _ ("Prints a line of JSON if the server is up, and fails if it is not."),
-                     NULL);
-  if (argc != 2)
-    return cyt_program_misuse (_ ("give one server address"));
+  g_autoptr (GPtrArray) queries = g_ptr_array_new_with_free_func ((GDestroyNotify) query_free);
+  int status = EXIT_SUCCESS;
 
-  g_autoptr (GError) error = NULL;
-  g_autoptr (CytAddress) address = cyt_address_parse (argv[1], &error);
-  g_autoptr (JsonObject) result = json_object_new ();
+  cyt_program_parse (
+    &argc, &argv, _ ("URL…"),
+    _ (
+      "Prints a line of JSON if the server is up, and fails if it is not.\nOf several servers, each gets a line, and it fails if any is down."),
+    NULL);
+  if (argc < 2)
+    return cyt_program_misuse (_ ("give a server’s address"));
 
-  if (address == NULL)
-    return cyt_program_misuse ("%s", error->message);
-
-  json_object_set_boolean_member (result, "up", TRUE);
-  if (!ask (address, result, &error))
+  for (int i = 1; i < argc; i++)
     {
-      if (error->domain == G_TLS_ERROR)
-        g_prefix_error (
-          &error, _ ("no secure connection; for a plain server, begin the address with moo://. "));
-      return cyt_program_fail (error);
+      Query *query = g_new0 (Query, 1);
+
+      g_ptr_array_add (queries, query);
+      query->result = json_object_new ();
+      json_object_set_boolean_member (query->result, "up", TRUE);
+      query->address = cyt_address_parse (argv[i], &query->error);
+      if (query->address == NULL)
+        return cyt_program_misuse ("%s", query->error->message);
     }
-  cyt_tool_print_json (result);
-  return EXIT_SUCCESS;
+
+  for (guint i = 0; i < queries->len; i++)
+    cyt_dial_async (((Query *) queries->pdata[i])->address, TIMEOUT_SECONDS, on_dialled,
+                    queries->pdata[i]);
+
+  for (guint i = 0; i < queries->len; i++)
+    {
+      Query *query = queries->pdata[i];
+
+      while (!query->is_over)
+        g_main_context_iteration (NULL, TRUE);
+      if (query->error != NULL && queries->len == 1)
+        return cyt_program_fail (query->error);
+      if (query->error != NULL)
+        status = EXIT_FAILURE;
+      print_result (query);
+    }
+  return status;
 }

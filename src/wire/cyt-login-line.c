@@ -1,0 +1,23 @@
+#include "wire/cyt-login-line.h"
+
+#include "wire/cyt-value.h"
+
+char *
+cyt_login_to_line (const char *name, const char *password, gboolean is_new)
+{
+  if (name == NULL)
+    return g_strdup ("connect guest");
+
+  g_autoptr (CytValue) values = cyt_value_pack ("ss", name, password);
+  g_autofree char *quoted_name = cyt_value_to_text (cyt_value_get_item (values, 0));
+  g_autofree char *quoted_password = cyt_value_to_text (cyt_value_get_item (values, 1));
+
+  return g_strjoin (" ", is_new ? "create" : "connect", quoted_name, quoted_password, NULL);
+}
+
+gboolean
+cyt_line_is_moo_refusal (const char *line)
+{
+  return g_str_has_prefix (line, "Either that player does not exist")
+         || g_str_has_prefix (line, "Sorry, ") || g_str_has_prefix (line, "Usage:  c");
+}
