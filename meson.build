@@ -31,6 +31,7 @@ config.set_quoted('CYT_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('CYT_PLUGINDIR', plugindir)
 config.set_quoted('CYT_EXTENSIONDIR', prefix / 'extensions' / 'plugins')
 config.set_quoted('CYT_WORLDDIR', worlddir)
+config.set_quoted('CYT_LESSONDIR', datadir / 'cytosol' / 'lessons')
 configure_file(output: 'config.h', configuration: config)
 
 add_project_arguments(

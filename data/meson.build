@@ -23,3 +23,4 @@ i18n.merge_file(
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_subdir('worlds/playground', install_dir: worlddir)
 subdir('worlds/virtual-cell')
+install_subdir('lessons', install_dir: datadir / 'cytosol')

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 
 #include "server/cyt-server.h"
+#include "server/lessons/cyt-check-lesson.h"
 #include "wire/cyt-address.h"
 #include "wire/cyt-class-code.h"
 #include "wire/cyt-program.h"
@@ -154,7 +155,14 @@ main (int argc, char **argv)
   };
 
   cyt_program_init ("cytosol-server");
-  cyt_program_parse (&argc, &argv, "--data DIR", _ ("Runs a Cytosol world for a class."), entries);
+  if (g_strcmp0 (argv[1], "check-lesson") == 0)
+    return cyt_check_lesson (argc - 1, argv + 1);
+
+  cyt_program_parse (
+    &argc, &argv, "--data DIR",
+    _ (
+      "Runs a Cytosol world for a class.\n“cytosol-server check-lesson FILE” checks a lesson instead."),
+    entries);
   if (argc > 1)
     return cyt_program_misuse (_ ("unexpected argument “%s”"), argv[1]);
   if (data == NULL)

@@ -1,7 +1,10 @@
+subdir('lessons')
+
 server = executable('cytosol-server',
   'cyt-main.c',
   'cyt-review.c',
   'cyt-server.c',
+  lesson_sources,
   'net/cyt-asset-server.c',
   'net/cyt-certificate.c',
   'net/cyt-client.c',

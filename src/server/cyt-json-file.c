@@ -1,0 +1,33 @@
+#include "config.h"
+
+#include "server/cyt-json-file.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+JsonParser *
+cyt_json_file_parse (const char *path, GError **error)
+{
+  g_autoptr (JsonParser) parser = json_parser_new_immutable ();
+  g_autoptr (GError) fault = NULL;
+  g_autofree char *text = NULL;
+
+  if (!g_file_get_contents (path, &text, NULL, error))
+    return NULL;
+  if (json_parser_load_from_data (
+        parser, g_str_has_prefix (text, BYTE_ORDER_MARK) ? text + strlen (BYTE_ORDER_MARK) : text,
+        -1, &fault))
+    return g_steal_pointer (&parser);
+
+  /* The library's own words are often about the wrong bracket, but its place is right. */
+  g_auto (GStrv) parts = g_regex_split_simple ("(:[0-9]+:[0-9]+): ", fault->message, 0, 0);
+
+  g_set_error (
+    error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+    _ (
+      "%s%s: this is not JSON in UTF-8; look for a stray or missing comma, bracket or straight quote"),
+    path, parts[1] ?: "");
+  return NULL;
+}

@@ -1,0 +1,16 @@
+/* What a lesson must satisfy beyond the shape of its file. */
+
+#pragma once
+
+#include "server/lessons/cyt-evidence.h"
+
+G_BEGIN_DECLS
+
+/* Turns names into places in the lists, and checks all that the rest of the engine takes for
+ * granted. */
+gboolean cyt_lesson_link (CytLesson *self, GError **error);
+
+/* Returns: the candidates that some student can be dealt in @setting */
+CytSet cyt_task_list_cases (const CytTask *task, const CytSetting *setting);
+
+G_END_DECLS
