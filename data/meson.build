@@ -20,6 +20,13 @@ i18n.merge_file(
   install_dir: datadir / 'metainfo',
 )
 
+configure_file(
+  input: 'cytosol-server.service.in',
+  output: 'cytosol-server@.service',
+  configuration: {'bindir': bindir},
+  install_dir: prefix / 'lib/systemd/system',
+)
+
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_subdir('worlds/playground', install_dir: worlddir)
 subdir('worlds/virtual-cell')

@@ -178,6 +178,7 @@ def test_without_an_id_nothing_is_a_repeat(server, join):
 
 def test_a_stalled_reader_gets_the_latest_pose(server, join, closing):
     ada = join(server)
+    talkers = [join(server) for _ in range(14)]
     slow = closing(socket.socket())
     slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     slow.connect(("127.0.0.1", server.port))
@@ -186,16 +187,19 @@ def test_a_stalled_reader_gets_the_latest_pose(server, join, closing):
     ada.expect("Say")
 
     # Enough speech to fill the kernel's buffers, after which poses are held back.
-    for _ in range(500):
-        ada.send("say", "細" * 2000)
-    for step in range(1, 101):
+    for talker in talkers:
+        for _ in range(35):
+            talker.send("say", "細" * 2000)
+        talker.drain()
+        talker.close()
+    for step in range(1, 11):
         ada.send("move", [step, 0, 0], UPRIGHT)
     ada.drain()
 
     heard = Lines(slow.makefile())
-    heard.expect(r"^#Pose.*\{100, 0, 0\}")
-    assert sum(line.startswith("#Pose") for line in heard.lines) < 100
-    wait_for(lambda: sum(line.startswith("#Say") for line in heard.lines) == 501)
+    heard.expect(r"^#Pose.*\{10, 0, 0\}")
+    assert sum(line.startswith("#Pose") for line in heard.lines) == 1
+    wait_for(lambda: sum(line.startswith("#Say") for line in heard.lines) == 14 * 35 + 1)
 
 
 def test_only_public_files_are_served(serve):

@@ -122,7 +122,7 @@ def test_the_class_code_guards_the_password(serve, play):
 
 
 def test_each_failure_to_join_says_what_to_do(server, play):
-    ada = play(server, "Ada", "--create")
+    ada = play(server, "Ada", "--create", "--retry", "0")
     ada.scene()
 
     wrong = play(server, "Ada", password="guess")

@@ -19,12 +19,14 @@ typedef enum
 
   /* From the worker, while it runs an EVAL or a CALL. */
   CYT_SCRIPT_ASK = 'a', /* (sv): request, arguments */
+  /* Each of these ends it, with (ssu): message, file, and line or 0. */
+  CYT_SCRIPT_FAULT = 'f',
   CYT_SCRIPT_OUT_OF_TIME = 't',
   CYT_SCRIPT_OUT_OF_MEMORY = 'm',
 
   /* The answers to EVAL, CALL and ASK. */
   CYT_SCRIPT_RETURN = 'r', /* any value */
-  CYT_SCRIPT_THROW = '!',  /* s: message */
+  CYT_SCRIPT_THROW = '!',  /* s: message; for ASK only */
 } CytScriptMessage;
 
 /* Deadlines are monotonic microseconds. Consumes a floating @body. */

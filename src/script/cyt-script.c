@@ -3,7 +3,9 @@
 #include "script/cyt-script.h"
 
 #include <errno.h>
+#include <glib-unix.h>
 #include <glib/gi18n-lib.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -11,6 +13,9 @@
 
 /* The worker limits its own processor time. This is for when it cannot. */
 #define DEADLINE_US (4 * G_USEC_PER_SEC)
+/* A script's questions come close together, and a turn of a busy main loop for each would be slow.
+ */
+#define ATTENTION_US 1000
 
 struct _CytScriptWorker
 {
@@ -28,7 +33,21 @@ struct _CytScript
   guint generation;
   CytScriptAskFunc ask;
   gpointer user_data;
+
+  /* For a call that the main loop is not waiting for. */
+  GSource *source;
+  CytScriptDoneFunc done;
+  gpointer done_data;
+  GError *failure;
 };
+
+typedef struct
+{
+  gint64 deadline;
+  gboolean names_file;
+  GVariant *result;
+  GError *error;
+} Outcome;
 
 G_DEFINE_QUARK (cyt_script_error_quark, cyt_script_error)
 
@@ -106,6 +125,12 @@ cyt_script_new (CytScriptWorker *worker, CytScriptAskFunc ask, gpointer user_dat
 void
 cyt_script_free (CytScript *self)
 {
+  if (self->source != NULL)
+    {
+      g_source_destroy (self->source);
+      g_clear_error (&self->failure);
+      stop_process (self->worker);
+    }
   if (self->worker->process != NULL && !cyt_script_was_lost (self))
     cyt_script_channel_send (self->worker->fd, CYT_SCRIPT_CLOSE, g_variant_new_uint32 (self->id),
                              g_get_monotonic_time () + DEADLINE_US);
@@ -139,48 +164,135 @@ answer (CytScript *self, GVariant *question, gint64 deadline)
 }
 
 static void
-set_stopped_error (GError **error, CytScriptMessage kind)
+read_fault (
+  Outcome *outcome, CytScriptMessage kind, const char *message, const char *file, guint line)
 {
-  g_set_error_literal (error, CYT_SCRIPT_ERROR, CYT_SCRIPT_ERROR_STOPPED,
-                       kind == CYT_SCRIPT_OUT_OF_MEMORY ? _ ("it used too much memory")
-                                                        : _ ("it ran for too long"));
+  CytScriptError code =
+    kind == CYT_SCRIPT_FAULT ? CYT_SCRIPT_ERROR_THROWN : CYT_SCRIPT_ERROR_STOPPED;
+
+  if (kind != CYT_SCRIPT_FAULT)
+    message =
+      kind == CYT_SCRIPT_OUT_OF_MEMORY ? _ ("it used too much memory") : _ ("it ran for too long");
+
+  if (line != 0 && outcome->names_file)
+    g_set_error (&outcome->error, CYT_SCRIPT_ERROR, code, "%s:%u: %s", file, line, message);
+  else if (line != 0 && kind == CYT_SCRIPT_FAULT)
+    g_set_error (&outcome->error, CYT_SCRIPT_ERROR, code, _ ("%s (line %u)"), message, line);
+  else
+    g_set_error_literal (&outcome->error, CYT_SCRIPT_ERROR, code, message);
+}
+
+static void
+give_up (CytScript *self, Outcome *outcome)
+{
+  stop_process (self->worker);
+  read_fault (outcome, CYT_SCRIPT_OUT_OF_TIME, NULL, NULL, 0);
+}
+
+static void
+begin (CytScript *self, CytScriptMessage kind, GVariant *floating_request, Outcome *outcome)
+{
+  g_autoptr (GVariant) request = g_variant_ref_sink (floating_request);
+
+  outcome->deadline = g_get_monotonic_time () + DEADLINE_US;
+  if (ensure_process (self->worker, outcome->deadline, &outcome->error)
+      && !cyt_script_channel_send (self->worker->fd, kind, request, outcome->deadline))
+    give_up (self, outcome);
+}
+
+static gboolean
+is_over (const Outcome *outcome)
+{
+  return outcome->result != NULL || outcome->error != NULL;
+}
+
+static void
+take_message (CytScript *self, Outcome *outcome)
+{
+  CytScriptMessage kind;
+  g_autoptr (GVariant) body =
+    cyt_script_channel_receive (self->worker->fd, &kind, outcome->deadline);
+  const char *message, *file;
+  guint line;
+
+  if (body != NULL && kind == CYT_SCRIPT_RETURN)
+    outcome->result = g_steal_pointer (&body);
+  else if (body != NULL && kind != CYT_SCRIPT_ASK
+           && g_variant_is_of_type (body, G_VARIANT_TYPE ("(ssu)")))
+    {
+      g_variant_get (body, "(&s&su)", &message, &file, &line);
+      read_fault (outcome, kind, message, file, line);
+    }
+  else if (body == NULL || kind != CYT_SCRIPT_ASK || !answer (self, body, outcome->deadline))
+    give_up (self, outcome);
 }
 
 static GVariant *
 run (CytScript *self, CytScriptMessage kind, GVariant *floating_request, GError **error)
 {
-  g_autoptr (GVariant) request = g_variant_ref_sink (floating_request);
-  gint64 deadline = g_get_monotonic_time () + DEADLINE_US;
+  Outcome outcome = { 0 };
 
-  if (!ensure_process (self->worker, deadline, error))
-    return NULL;
+  for (begin (self, kind, floating_request, &outcome); !is_over (&outcome);)
+    take_message (self, &outcome);
+  if (outcome.error != NULL)
+    g_propagate_error (error, outcome.error);
+  return outcome.result;
+}
 
-  for (gboolean talking = cyt_script_channel_send (self->worker->fd, kind, request, deadline);
-       talking;)
-    {
-      g_autoptr (GVariant) body = cyt_script_channel_receive (self->worker->fd, &kind, deadline);
+static gboolean
+speaks_before (int fd, gint64 time)
+{
+  gint64 wait = time - g_get_monotonic_time ();
 
-      if (body == NULL)
-        break;
-      if (kind == CYT_SCRIPT_RETURN)
-        return g_steal_pointer (&body);
-      if (kind == CYT_SCRIPT_THROW && g_variant_is_of_type (body, G_VARIANT_TYPE_STRING))
-        {
-          g_set_error_literal (error, CYT_SCRIPT_ERROR, CYT_SCRIPT_ERROR_THROWN,
-                               g_variant_get_string (body, NULL));
-          return NULL;
-        }
-      if (kind == CYT_SCRIPT_OUT_OF_TIME || kind == CYT_SCRIPT_OUT_OF_MEMORY)
-        {
-          set_stopped_error (error, kind);
-          return NULL;
-        }
-      talking = kind == CYT_SCRIPT_ASK && answer (self, body, deadline);
-    }
+  return wait > 0
+         && ppoll (&(struct pollfd){ fd, POLLIN }, 1, &(struct timespec){ 0, wait * 1000 }, NULL)
+              > 0;
+}
 
-  stop_process (self->worker);
-  set_stopped_error (error, CYT_SCRIPT_OUT_OF_TIME);
-  return NULL;
+static gboolean
+on_worker_ready (int fd, GIOCondition condition, gpointer user_data)
+{
+  CytScript *self = user_data;
+  Outcome outcome = { g_source_get_ready_time (self->source), TRUE,
+                      .error = g_steal_pointer (&self->failure) };
+  gint64 attention_end = g_get_monotonic_time () + ATTENTION_US;
+
+  for (gboolean is_first = TRUE;
+       !is_over (&outcome) && (is_first || speaks_before (fd, attention_end)); is_first = FALSE)
+    take_message (self, &outcome);
+  if (!is_over (&outcome))
+    return G_SOURCE_CONTINUE;
+
+  self->source = NULL;
+  self->done (outcome.result, outcome.error, self->done_data);
+  g_clear_pointer (&outcome.result, g_variant_unref);
+  g_clear_error (&outcome.error);
+  return G_SOURCE_REMOVE;
+}
+
+void
+cyt_script_call_async (CytScript *self,
+                       const char *function,
+                       GVariant *arguments,
+                       CytScriptDoneFunc done,
+                       gpointer user_data)
+{
+  Outcome outcome = { 0 };
+
+  g_return_if_fail (self->source == NULL);
+
+  begin (self, CYT_SCRIPT_CALL, g_variant_new ("(usv)", self->id, function, arguments), &outcome);
+
+  g_autoptr (GSource) source =
+    g_unix_fd_source_new (outcome.error == NULL ? self->worker->fd : -1, G_IO_IN);
+
+  self->source = source;
+  self->done = done;
+  self->done_data = user_data;
+  self->failure = outcome.error;
+  g_source_set_ready_time (source, outcome.error == NULL ? outcome.deadline : 0);
+  g_source_set_callback (source, G_SOURCE_FUNC (on_worker_ready), self, NULL);
+  g_source_attach (source, NULL);
 }
 
 gboolean

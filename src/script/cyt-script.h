@@ -51,6 +51,18 @@ cyt_script_eval (CytScript *self, const char *file_name, const char *source, GEr
 GVariant *
 cyt_script_call (CytScript *self, const char *function, GVariant *arguments, GError **error);
 
+/* @result is borrowed, and one of the two is NULL. An error begins with the file and line, if
+ * known. */
+typedef void (*CytScriptDoneFunc) (GVariant *result, const GError *error, gpointer user_data);
+
+/* The same, while the main loop goes on. A worker takes one at a time. Freeing the script cancels
+ * it. */
+void cyt_script_call_async (CytScript *self,
+                            const char *function,
+                            GVariant *arguments,
+                            CytScriptDoneFunc done,
+                            gpointer user_data);
+
 /* Returns: (nullable): an item of an "ad" or "av" from a script, which may be anything */
 GVariant *cyt_script_array_get (GVariant *array, gsize index);
 gsize cyt_script_array_length (GVariant *array);

@@ -25,6 +25,13 @@ typedef struct
   GVariant *result;
 } Job;
 
+/* Where the latest throw was, in the script and not in the prelude. */
+static struct
+{
+  char file[256];
+  guint line;
+} last_throw;
+
 static void
 send_or_exit (CytScriptMessage kind, GVariant *body)
 {
@@ -65,6 +72,36 @@ ask_host (duk_context *context)
   return 1;
 }
 
+/* __compile(source, file name) */
+static duk_ret_t
+compile (duk_context *context)
+{
+  duk_compile (context, 0);
+  return 1;
+}
+
+/* Duktape.errThrow, which sees every throw, whatever is thrown. */
+static duk_ret_t
+note_throw (duk_context *context)
+{
+  for (int level = -2; duk_inspect_callstack_entry (context, level), duk_is_object (context, 1);
+       level--)
+    {
+      duk_get_prop_string (context, 1, "lineNumber");
+      duk_get_prop_string (context, 1, "function");
+      if (duk_get_uint (context, 2) != 0 && duk_get_prop_string (context, 3, "fileName")
+          && duk_is_string (context, 4) && !g_str_equal (duk_get_string (context, 4), "prelude"))
+        {
+          last_throw.line = duk_get_uint (context, 2);
+          g_strlcpy (last_throw.file, duk_get_string (context, 4), sizeof last_throw.file);
+          break;
+        }
+      duk_set_top (context, 1);
+    }
+  duk_set_top (context, 1);
+  return 1;
+}
+
 static void
 compile_prelude (Worker *worker, const char *source)
 {
@@ -94,6 +131,13 @@ script_new (GBytes *prelude)
 
   duk_push_c_function (self->context, ask_host, 2);
   duk_put_global_string (self->context, "__ask");
+
+  duk_push_c_function (self->context, compile, 2);
+  duk_put_global_string (self->context, "__compile");
+  duk_get_global_string (self->context, "Duktape");
+  duk_push_c_function (self->context, note_throw, 1);
+  duk_put_prop_string (self->context, -2, "errThrow");
+  duk_pop (self->context);
 
   /* Duktape.fin would let a script run code while it is being closed. */
   duk_push_undefined (self->context);
@@ -144,25 +188,19 @@ run_job (duk_context *context, void *user_data)
   return 0;
 }
 
-/* Replaces the thrown value with its message and the line that raised it. */
-static duk_ret_t
-describe_error (duk_context *context, void *user_data)
+/* Describes the value that was thrown, which is on top of the stack. */
+static GVariant *
+describe_fault (duk_context *context, CytScriptMessage kind)
 {
-  gboolean has_line = duk_is_error (context, 0) && !duk_is_syntax_error (context, 0);
+  g_autofree char *file = g_utf8_make_valid (last_throw.file, -1);
+  guint line = last_throw.line;
 
-  duk_dup (context, 0);
-  duk_to_string (context, -1);
-  if (has_line)
-    {
-      duk_get_prop_string (context, 0, "fileName");
-      duk_get_prop_string (context, 0, "lineNumber");
-      if (g_strcmp0 (duk_get_string (context, -2), "prelude") == 0)
-        duk_pop_2 (context);
-      else
-        duk_push_sprintf (context, "%s (line %d)", duk_get_string (context, 1),
-                          duk_get_int (context, -1));
-    }
-  return 1;
+  if (kind == CYT_SCRIPT_FAULT)
+    duk_safe_to_string (context, -1);
+  return g_variant_new ("(@ssu)",
+                        kind == CYT_SCRIPT_FAULT ? cyt_worker_get_value (context, -1)
+                                                 : g_variant_new_string (""),
+                        file, line);
 }
 
 static void
@@ -179,26 +217,20 @@ run (Worker *worker, CytScriptMessage kind, GVariant *request)
   CytScriptMessage outcome = CYT_SCRIPT_RETURN;
 
   script->budget.exhausted = FALSE;
+  last_throw.line = 0;
   cyt_worker_start_clock ();
   if (duk_safe_call (script->context, run_job, &job, 0, 1) != DUK_EXEC_SUCCESS)
     {
-      if (script->budget.exhausted)
-        outcome = CYT_SCRIPT_OUT_OF_MEMORY;
-      else if (cyt_worker_time_is_up ())
-        outcome = CYT_SCRIPT_OUT_OF_TIME;
-      else
-        {
-          outcome = CYT_SCRIPT_THROW;
-          duk_safe_call (script->context, describe_error, NULL, 1, 1);
-          duk_safe_to_string (script->context, -1);
-          job.result = cyt_worker_get_value (script->context, -1);
-        }
+      outcome = script->budget.exhausted   ? CYT_SCRIPT_OUT_OF_MEMORY
+                : cyt_worker_time_is_up () ? CYT_SCRIPT_OUT_OF_TIME
+                                           : CYT_SCRIPT_FAULT;
+      job.result = describe_fault (script->context, outcome);
     }
   duk_set_top (script->context, 0);
   cyt_worker_stop_clock ();
 
   send_or_exit (outcome, job.result ?: g_variant_new ("()"));
-  if (outcome != CYT_SCRIPT_RETURN && outcome != CYT_SCRIPT_THROW)
+  if (outcome != CYT_SCRIPT_RETURN && outcome != CYT_SCRIPT_FAULT)
     g_hash_table_remove (worker->scripts, GUINT_TO_POINTER (id));
 }
 

@@ -11,7 +11,8 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "server/cyt-server.h"
+#include "server/cyt-log.h"
+#include "server/cyt-tasks.h"
 #include "server/lessons/cyt-check-lesson.h"
 #include "wire/cyt-address.h"
 #include "wire/cyt-class-code.h"
@@ -19,6 +20,7 @@
 
 #define DEFAULT_WORLD "playground"
 #define DEFAULT_LISTEN "127.0.0.1"
+#define DEFAULT_PATIENCE_SECONDS 300
 #define MAX_SECRET_LENGTH 128
 
 static GInetSocketAddress *
@@ -85,6 +87,16 @@ on_stop (gpointer loop)
 }
 
 static gboolean
+on_reload (gpointer server)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!cyt_server_reload (server, &error))
+    cyt_log (_ ("The world goes on as it was. %s"), error->message);
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean
 on_parent_gone (int fd, GIOCondition condition, gpointer loop)
 {
   g_main_loop_quit (loop);
@@ -109,8 +121,8 @@ serve (const CytServerOptions *options)
   g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
   g_autoptr (GError) error = NULL;
 
-  /* The data folder holds password hashes and students' work. */
-  umask (077);
+  /* A write past a quota should fail as on a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
   raise_file_limit ();
   g_unix_signal_add (SIGTERM, on_stop, loop);
   g_unix_signal_add (SIGINT, on_stop, loop);
@@ -122,9 +134,22 @@ serve (const CytServerOptions *options)
   if (server == NULL)
     return cyt_program_fail (error);
 
+  guint reload_source = g_unix_signal_add (SIGHUP, on_reload, server);
+
   announce (server);
   g_main_loop_run (loop);
+  g_source_remove (reload_source);
   return cyt_server_free (server) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int
+run_task (const CytServerOptions *options, int count, char **words, gboolean is_wizard)
+{
+  if (count == 2 && g_str_equal (words[0], "account"))
+    return cyt_task_account (options, words[1], is_wizard);
+  if (count == 2 && g_str_equal (words[0], "backup"))
+    return cyt_task_backup (options, words[1]);
+  return cyt_program_misuse (_ ("“%s” is not a task, or needs other arguments"), words[0]);
 }
 
 int
@@ -134,8 +159,10 @@ main (int argc, char **argv)
   g_autofree char *world = NULL;
   g_autofree char *listen = NULL;
   g_autoptr (GError) error = NULL;
-  CytServerOptions options = { 0 };
-  gboolean is_solo = FALSE;
+  g_autofree char *certificate = NULL;
+  g_autofree char *key = NULL;
+  CytServerOptions options = { .patience = DEFAULT_PATIENCE_SECONDS };
+  gboolean is_solo = FALSE, is_wizard = FALSE;
   char secret[MAX_SECRET_LENGTH] = "";
   const GOptionEntry entries[] = {
     { "data", 0, 0, G_OPTION_ARG_FILENAME, &data, N_ ("Keep the class’s records in this folder"),
@@ -149,6 +176,14 @@ main (int argc, char **argv)
     { "open", 0, 0, G_OPTION_ARG_NONE, &options.is_open, N_ ("Let anyone make an account") },
     { "guests", 0, 0, G_OPTION_ARG_NONE, &options.allows_guests,
       N_ ("Let anyone join as a guest") },
+    { "certificate", 0, 0, G_OPTION_ARG_FILENAME, &certificate,
+      N_ ("Use the school’s own certificate, in PEM form"), N_ ("FILE") },
+    { "key", 0, 0, G_OPTION_ARG_FILENAME, &key,
+      N_ ("The certificate’s private key, if it is in another file"), N_ ("FILE") },
+    { "patience", 0, 0, G_OPTION_ARG_INT, &options.patience,
+      N_ ("Drop a client that is silent for this long (default: 300)"), N_ ("SECONDS") },
+    { "wizard", 0, 0, G_OPTION_ARG_NONE, &is_wizard,
+      N_ ("With “account”: let it run the server and the class") },
     { "solo", 0, 0, G_OPTION_ARG_NONE, &is_solo,
       N_ ("Read the one password from standard input, and stop when that closes") },
     G_OPTION_ENTRY_NULL,
@@ -159,14 +194,26 @@ main (int argc, char **argv)
     return cyt_check_lesson (argc - 1, argv + 1);
 
   cyt_program_parse (
-    &argc, &argv, "--data DIR",
-    _ (
-      "Runs a Cytosol world for a class.\n“cytosol-server check-lesson FILE” checks a lesson instead."),
+    &argc, &argv, _ ("--data DIR [TASK]"),
+    _ ("Runs a Cytosol world for a class, or does one of these tasks:\n"
+       "  account NAME     Make an account or set its password, while no server is running\n"
+       "  backup FOLDER    Copy the class to a new data folder, even while a server is running\n"
+       "“cytosol-server check-lesson FILE” checks a lesson."),
     entries);
-  if (argc > 1)
-    return cyt_program_misuse (_ ("unexpected argument “%s”"), argv[1]);
   if (data == NULL)
     return cyt_program_misuse (_ ("--data is required"));
+
+  g_autofree char *folder = find_world (world ?: DEFAULT_WORLD, &error);
+
+  if (folder == NULL)
+    return cyt_program_fail (error);
+
+  /* The data folder holds password hashes and students' work. */
+  umask (077);
+  options.data_folder = data;
+  options.world_folder = folder;
+  if (argc > 1)
+    return run_task (&options, argc - 1, argv + 1, is_wizard);
 
   g_autoptr (GInetSocketAddress) address = resolve_address (listen ?: DEFAULT_LISTEN, &error);
 
@@ -179,13 +226,13 @@ main (int argc, char **argv)
   if (is_solo && (fgets (secret, sizeof secret, stdin) == NULL || g_strstrip (secret)[0] == '\0'))
     return cyt_program_misuse (_ ("--solo needs a password on standard input"));
 
-  g_autofree char *folder = find_world (world ?: DEFAULT_WORLD, &error);
+  if (options.is_plain ? certificate != NULL || key != NULL : certificate == NULL && key != NULL)
+    return cyt_program_misuse (_ ("--key goes with --certificate, and neither with --plain"));
+  if (options.patience <= 0)
+    return cyt_program_misuse (_ ("--patience must be at least 1"));
 
-  if (folder == NULL)
-    return cyt_program_fail (error);
-
-  options.data_folder = data;
-  options.world_folder = folder;
+  options.certificate_file = certificate;
+  options.key_file = key;
   options.address = address;
   options.solo_secret = is_solo ? secret : NULL;
   return serve (&options);

@@ -2,140 +2,231 @@
 
 #include "server/cyt-server.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-#include "server/cyt-review.h"
-#include "server/net/cyt-certificate.h"
+#include "server/cyt-log.h"
 #include "server/net/cyt-client.h"
+#include "server/net/cyt-private-files.h"
+#include "server/store/cyt-certificate.h"
+#include "server/store/cyt-data-folder.h"
+#include "server/worldfile/cyt-review.h"
 
-#define SAVE_INTERVAL_SECONDS 30
-
-static gboolean
-lock_data_folder (CytServer *self, GError **error)
-{
-  const char *folder = self->options.data_folder;
-
-  if (g_mkdir_with_parents (folder, 0700) == 0)
-    self->folder_lock = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (self->folder_lock >= 0 && flock (self->folder_lock, LOCK_EX | LOCK_NB) == 0)
-    return TRUE;
-
-  int cause = errno;
-
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause), "%s: %s", folder,
-               cause == EWOULDBLOCK ? _ ("another Cytosol server is using this data folder")
-                                    : g_strerror (cause));
-  return FALSE;
-}
+#define POSE_SAVING_DELAY_US ((gint64) 30 * G_USEC_PER_SEC)
+/* Few enough that no commit is held up for long. */
+#define POSES_SAVED_AT_ONCE 50
 
 static void
-on_committed (const GError *error, gpointer user_data)
+cut_off_all (CytServer *self, const char *reason)
 {
-  CytServer *self = user_data;
   g_autoptr (GList) clients = g_hash_table_get_keys (self->clients);
 
   for (const GList *link = clients; link != NULL; link = link->next)
-    if (error == NULL)
-      cyt_client_release (link->data);
-    else
-      cyt_client_dismiss (
-        link->data,
-        _ ("The server cannot save, so it has stopped. Your last action was not kept."));
+    cyt_client_cut_off (link->data, reason);
+}
 
-  /* Going on would mean showing results that a restart would take back. */
-  if (error != NULL)
+/* The realm is read afresh from the world's files and the store. That is how a failed commit is
+ * undone, so nothing else needs a way back. */
+static gboolean
+on_restart_due (gpointer user_data)
+{
+  CytServer *self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  cyt_store_finish (self->store, NULL);
+  cut_off_all (self, _ ("The server is starting its world again."));
+  cyt_store_finish (self->store, NULL);
+  cyt_realm_free (self->realm);
+  if (self->has_recovered)
+    cyt_store_resume (self->store);
+  self->has_recovered = FALSE;
+  self->restart_source = 0;
+
+  self->realm = cyt_realm_new (self->store, self->options.world_folder, &error);
+  if (self->realm == NULL)
     {
-      g_printerr (_ ("cytosol-server: cannot save, so stopping: %s\n"), error->message);
+      cyt_log ("%s", error->message);
       g_main_loop_quit (self->loop);
     }
+  return G_SOURCE_REMOVE;
+}
+
+static void
+queue_restart (CytServer *self)
+{
+  if (self->restart_source == 0)
+    self->restart_source = g_idle_add_full (G_PRIORITY_HIGH, on_restart_due, self, NULL);
+}
+
+gboolean
+cyt_server_reload (CytServer *self, GError **error)
+{
+  CytStore *trial = cyt_store_open (NULL, NULL, NULL, error);
+  CytRealm *realm = trial != NULL ? cyt_realm_new (trial, self->options.world_folder, error) : NULL;
+  gboolean is_sound = realm != NULL;
+
+  if (is_sound)
+    {
+      cyt_log (_ ("Reading the world again."));
+      cyt_review_world (realm, self->assets);
+      queue_restart (self);
+    }
+  g_clear_pointer (&realm, cyt_realm_free);
+  g_clear_pointer (&trial, cyt_store_close);
+  return is_sound;
+}
+
+/* The store */
+
+static void
+on_committed (gpointer user_data)
+{
+  CytServer *self = user_data;
+  GHashTableIter iter;
+  CytClient *client;
+
+  for (g_hash_table_iter_init (&iter, self->clients);
+       g_hash_table_iter_next (&iter, (gpointer *) &client, NULL);)
+    cyt_client_release (client);
+  if (self->files != NULL)
+    cyt_private_files_release (self->files);
+}
+
+static void
+on_store_failed (const GError *error, gpointer user_data)
+{
+  CytServer *self = user_data;
+  GHashTableIter iter;
+  CytClient *client;
+
+  cyt_log (_ ("Cannot save, so nothing can be changed until there is room: %s"), error->message);
+  for (g_hash_table_iter_init (&iter, self->clients);
+       g_hash_table_iter_next (&iter, (gpointer *) &client, NULL);)
+    cyt_client_fail_held (client);
+  cut_off_all (self, CYT_CANNOT_SAVE);
+  if (self->files != NULL)
+    cyt_private_files_release (self->files);
+  queue_restart (self);
+}
+
+static void
+on_store_recovered (gpointer user_data)
+{
+  CytServer *self = user_data;
+
+  cyt_log (_ ("Saving works again."));
+  self->has_recovered = TRUE;
+  queue_restart (self);
 }
 
 static gboolean
-save_poses (gpointer user_data)
+sweep (gpointer user_data)
 {
   CytServer *self = user_data;
-  g_autoptr (GList) players = g_hash_table_get_values (self->realm->accounts);
+  g_autoptr (GList) clients = g_hash_table_get_keys (self->clients);
+  gint64 now = g_get_monotonic_time ();
+  guint n_saved = 0;
 
-  for (const GList *link = players; link != NULL; link = link->next)
-    cyt_player_save_pose (link->data);
+  for (const GList *link = clients; link != NULL; link = link->next)
+    {
+      CytClient *client = link->data;
+      CytPlayer *player = client->player;
+
+      if (now - client->heard_at > (gint64) self->options.patience * G_USEC_PER_SEC)
+        cyt_client_cut_off (client, _ ("Nothing has come from you for too long."));
+      else if (player != NULL && player->unsaved_since != 0
+               && now - player->unsaved_since > POSE_SAVING_DELAY_US
+               && n_saved++ < POSES_SAVED_AT_ONCE)
+        cyt_player_save_pose (player);
+    }
   return G_SOURCE_CONTINUE;
 }
 
+/* Starting and stopping */
+
 static gboolean
-start (CytServer *self, GError **error)
+find_certificate (CytServer *self, GError **error)
 {
   const CytServerOptions *options = &self->options;
-  g_autofree char *database = g_build_filename (options->data_folder, "class.sqlite", NULL);
 
-  if (!lock_data_folder (self, error))
-    return FALSE;
+  if (options->certificate_file != NULL)
+    self->certificate = cyt_certificate_read (options->certificate_file, options->key_file, error);
+  else if (!options->is_plain)
+    self->certificate = cyt_certificate_ensure (options->data_folder, error);
+  return options->is_plain || self->certificate != NULL;
+}
 
-  self->store = cyt_store_open (database, on_committed, self, error);
-  self->realm =
-    self->store != NULL ? cyt_realm_new (self->store, options->world_folder, error) : NULL;
-  if (self->realm == NULL)
-    return FALSE;
-
-  self->certificate =
-    options->is_plain ? NULL : cyt_certificate_ensure (options->data_folder, error);
-  if (!options->is_plain && self->certificate == NULL)
-    return FALSE;
-
-  GInetAddress *address = g_inet_socket_address_get_address (options->address);
-  guint16 port = g_inet_socket_address_get_port (options->address);
+static gboolean
+start_listening (CytServer *self, GError **error)
+{
+  GInetAddress *address = g_inet_socket_address_get_address (self->options.address);
 
   self->listener =
-    cyt_listener_new (address, port, self->certificate, cyt_client_accept, self, error);
+    cyt_listener_new (address, g_inet_socket_address_get_port (self->options.address),
+                      self->certificate, cyt_client_accept, self, error);
   if (self->listener == NULL)
     return FALSE;
 
   /* A fixed port lets a firewall and the clients' caches know the assets again. */
-  self->assets = cyt_asset_server_new (options->world_folder, address, port != 0 ? port + 1 : 0,
-                                       self->certificate, error);
-  self->save_source = g_timeout_add_seconds (SAVE_INTERVAL_SECONDS, save_poses, self);
-  if (self->assets != NULL)
-    cyt_review_world (self->realm, self->assets);
+  self->assets =
+    cyt_asset_server_new (self->options.world_folder, address,
+                          cyt_listener_get_port (self->listener) + 1, self->certificate, error);
   return self->assets != NULL;
 }
 
 CytServer *
 cyt_server_new (const CytServerOptions *options, GMainLoop *loop, GError **error)
 {
+  static const CytStoreHandlers handlers = { on_committed, on_store_failed, on_store_recovered };
   CytServer *self = g_new (CytServer, 1);
 
-  *self = (CytServer){ *options, loop, -1, .clients = g_hash_table_new (NULL, NULL) };
-  if (start (self, error))
-    return self;
+  *self = (CytServer){ *options,
+                       loop,
+                       cyt_data_folder_lock (options->data_folder, error),
+                       g_get_monotonic_time (),
+                       .throttle = cyt_throttle_new (),
+                       .clients = g_hash_table_new (NULL, NULL) };
+  self->store =
+    self->folder_lock >= 0 ? cyt_store_open (options->data_folder, &handlers, self, error) : NULL;
+  self->realm =
+    self->store != NULL ? cyt_realm_new (self->store, options->world_folder, error) : NULL;
+  if (self->realm == NULL || !find_certificate (self, error) || !start_listening (self, error))
+    {
+      cyt_server_free (self);
+      return NULL;
+    }
 
-  cyt_server_free (self);
-  return NULL;
+  self->files = cyt_private_files_new (self);
+  self->sweep_source = g_timeout_add_seconds (1, sweep, self);
+  cyt_review_world (self->realm, self->assets);
+  return self;
 }
 
 gboolean
 cyt_server_free (CytServer *self)
 {
-  g_autoptr (GList) clients = g_hash_table_get_keys (self->clients);
-
-  g_clear_handle_id (&self->save_source, g_source_remove);
+  g_clear_handle_id (&self->sweep_source, g_source_remove);
   g_clear_pointer (&self->listener, cyt_listener_free);
-  for (const GList *link = clients; link != NULL; link = link->next)
-    cyt_client_dismiss (link->data, _ ("The server is shutting down."));
+
+  /* First, so that the answers that are waiting on the disk go out. */
+  gboolean is_whole = self->realm != NULL && cyt_store_finish (self->store, NULL);
+
+  cut_off_all (self, _ ("The server is shutting down."));
+  is_whole = is_whole && cyt_store_finish (self->store, NULL);
+
+  g_clear_handle_id (&self->restart_source, g_source_remove);
+  g_clear_pointer (&self->assets, cyt_asset_server_free);
+  g_clear_pointer (&self->files, cyt_private_files_free);
+  g_clear_pointer (&self->realm, cyt_realm_free);
+  g_clear_pointer (&self->store, cyt_store_close);
   while (g_hash_table_size (self->clients) > 0)
     g_main_context_iteration (NULL, TRUE);
 
-  gboolean is_stored = self->store == NULL || cyt_store_close (self->store);
-
-  g_clear_pointer (&self->assets, cyt_asset_server_free);
-  g_clear_pointer (&self->realm, cyt_realm_free);
-
   g_clear_object (&self->certificate);
+  cyt_throttle_free (self->throttle);
   g_hash_table_unref (self->clients);
   if (self->folder_lock >= 0)
     close (self->folder_lock);
   g_free (self);
-  return is_stored;
+  return is_whole;
 }

@@ -6,9 +6,12 @@
 
 #include "server/net/cyt-asset-server.h"
 #include "server/net/cyt-listener.h"
-#include "server/objects/cyt-player.h"
+#include "server/net/cyt-throttle.h"
+#include "server/players/cyt-player.h"
 
 G_BEGIN_DECLS
+
+typedef struct _CytPrivateFiles CytPrivateFiles;
 
 typedef struct
 {
@@ -16,28 +19,37 @@ typedef struct
   const char *world_folder;
   GInetSocketAddress *address;
   gboolean is_plain, is_open, allows_guests;
-  const char *solo_secret; /* nullable: the one password, which lets in any name */
+  const char *solo_secret;                 /* nullable: the one password, which lets in any name */
+  const char *certificate_file, *key_file; /* nullable: the school's own */
+  int patience;                            /* the seconds for which a client may be silent */
 } CytServerOptions;
 
 typedef struct
 {
   CytServerOptions options;
-  GMainLoop *loop; /* it is quit if the store fails */
+  GMainLoop *loop; /* it is quit to stop the server */
   int folder_lock;
+  gint64 started_at;
 
   CytStore *store;
-  CytRealm *realm;
+  CytRealm *realm; /* NULL only if it could not be started again, and the server is stopping */
   GTlsCertificate *certificate; /* NULL when plain */
   CytListener *listener;
   CytAssetServer *assets;
+  CytPrivateFiles *files;
+  CytThrottle *throttle;
 
   GHashTable *clients;
-  guint save_source;
+  guint sweep_source, restart_source;
+  gboolean has_recovered;
 } CytServer;
 
 /* What @options points to must outlive it. */
 CytServer *cyt_server_new (const CytServerOptions *options, GMainLoop *loop, GError **error);
-/* Says goodbye to the clients. Returns: whether everything was stored */
+/* Says goodbye to the clients. Returns: whether it ran to the end, and everything was stored */
 gboolean cyt_server_free (CytServer *self);
+
+/* Reads the world's files again, unless they have a fault. Clients are cut off, and come back. */
+gboolean cyt_server_reload (CytServer *self, GError **error);
 
 G_END_DECLS

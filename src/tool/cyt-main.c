@@ -18,6 +18,7 @@ static const struct
   { "bench", cyt_tool_bench, N_ ("Time loading and drawing a file") },
   { "play", cyt_tool_play, N_ ("Join a server as text") },
   { "status", cyt_tool_status, N_ ("Ask whether servers are up") },
+  { "admin", cyt_tool_admin, N_ ("See who is on a server, reload its world, or stop it") },
   { "load", cyt_tool_load, N_ ("Fill a server with players, and time it") },
 };
 

@@ -12,6 +12,7 @@
 
 /* A stalled download or an unanswered request must not hold up every command. */
 #define SETTLE_SECONDS 5
+#define DEFAULT_RETRY_SECONDS 30
 
 static gboolean
 on_time_up (gpointer is_up)
@@ -40,8 +41,14 @@ cyt_play_wait (CytPlay *self, double seconds)
 void
 cyt_play_settle (CytPlay *self)
 {
-  cyt_session_flush (self->session);
-  run_until (self, SETTLE_SECONDS, cyt_session_is_settled);
+  do
+    {
+      while (cyt_link_is_interrupted (cyt_session_get_link (self->session)))
+        g_main_context_iteration (NULL, TRUE);
+      cyt_session_flush (self->session);
+      run_until (self, SETTLE_SECONDS, cyt_session_is_settled);
+    }
+  while (cyt_link_is_interrupted (cyt_session_get_link (self->session)));
   cyt_space_advance (cyt_session_get_space (self->session));
 }
 
@@ -132,6 +139,18 @@ on_ended (CytPlay *self, const GError *error)
 }
 
 static void
+on_interrupted (CytLink *link, const GError *error)
+{
+  cyt_play_print (_ ("! %s Trying to join again…"), error->message);
+}
+
+static void
+on_resumed (CytLink *link)
+{
+  cyt_play_print (_ ("! Joined again."));
+}
+
+static void
 on_joined (CytPlay *self)
 {
   self->has_joined = TRUE;
@@ -157,9 +176,10 @@ on_confirm_code (CytLink *link, const char *code, gboolean has_changed)
 }
 
 static void
-join (CytPlay *self, const CytAddress *address, const CytLogin *login)
+join (CytPlay *self, const CytAddress *address, const CytLogin *login, int retry_seconds)
 {
   self->session = cyt_session_new (address, login);
+  cyt_link_set_persistence (cyt_session_get_link (self->session), MAX (retry_seconds, 0));
 
   CytSpace *space = cyt_session_get_space (self->session);
 
@@ -168,6 +188,9 @@ join (CytPlay *self, const CytAddress *address, const CytLogin *login)
                             self);
   g_signal_connect (cyt_session_get_link (self->session), "confirm-code",
                     G_CALLBACK (on_confirm_code), NULL);
+  g_signal_connect (cyt_session_get_link (self->session), "interrupted",
+                    G_CALLBACK (on_interrupted), NULL);
+  g_signal_connect (cyt_session_get_link (self->session), "resumed", G_CALLBACK (on_resumed), NULL);
   for (CytPanel panel = 0; panel <= CYT_PANEL_CHAT; panel++)
     g_signal_connect (cyt_session_get_panel (self->session, panel), "items-changed",
                       G_CALLBACK (on_items_changed), GINT_TO_POINTER (panel));
@@ -225,9 +248,15 @@ int
 cyt_tool_play (int argc, char **argv)
 {
   CytLogin login = { 0 };
-  const GOptionEntry entries[] = { { "create", 0, 0, G_OPTION_ARG_NONE, &login.is_new,
-                                     N_ ("Make the account, if the server allows that") },
-                                   G_OPTION_ENTRY_NULL };
+  int retry_seconds = DEFAULT_RETRY_SECONDS;
+  const GOptionEntry entries[] = {
+    { "create", 0, 0, G_OPTION_ARG_NONE, &login.is_new,
+      N_ ("Make the account, if the server allows that") },
+    { "retry", 0, 0, G_OPTION_ARG_INT, &retry_seconds,
+      N_ ("If the connection is lost, try to join again for this long (default: 30)"),
+      N_ ("SECONDS") },
+    G_OPTION_ENTRY_NULL
+  };
 
   cyt_program_parse (
     &argc, &argv, _ ("URL"),
@@ -250,14 +279,12 @@ cyt_tool_play (int argc, char **argv)
         g_printerr (_ ("moo:// is not encrypted: anyone on the network can read your password.\n"));
 
       login.name = address->user;
-      login.password = g_getenv ("CYTOSOL_PASSWORD")
-                         ?: isatty (STDIN_FILENO) ? getpass (_ ("Password: "))
-                                                  : NULL;
+      login.password = cyt_program_get_password ();
       if (login.password == NULL)
         return cyt_program_misuse (_ ("set CYTOSOL_PASSWORD, or join as “guest”"));
     }
 
-  join (&play, address, &login);
+  join (&play, address, &login, retry_seconds);
   run_commands (&play);
 
   g_clear_pointer (&play.offscreen, cyt_offscreen_free);

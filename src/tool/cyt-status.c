@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
-#include "tool/cyt-dial.h"
 #include "tool/cyt-tool.h"
 #include "wire/cyt-connection.h"
+#include "wire/cyt-dial.h"
 #include "wire/cyt-message.h"
 
 #define TIMEOUT_SECONDS 5
@@ -19,6 +19,7 @@ typedef struct
   JsonObject *result;
   GError *error;
   gint64 asked_at;
+  guint timeout_source;
   gboolean is_over;
 } Query;
 
@@ -27,6 +28,7 @@ query_free (Query *self)
 {
   if (self->connection != NULL)
     cyt_connection_abort (self->connection);
+  g_clear_handle_id (&self->timeout_source, g_source_remove);
   g_clear_object (&self->connection);
   g_clear_pointer (&self->address, cyt_address_free);
   g_clear_error (&self->error);
@@ -42,6 +44,13 @@ give_up (Query *self)
       &self->error, G_IO_ERROR, G_IO_ERROR_FAILED,
       _ ("something listens there, but it did not answer as a Cytosol server or a MOO"));
   self->is_over = TRUE;
+}
+
+static gboolean
+on_timeout (gpointer self)
+{
+  give_up (self);
+  return G_SOURCE_CONTINUE;
 }
 
 /* A MOO answers with its banner, which shows only that it is up. */
@@ -86,6 +95,7 @@ on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
     json_object_set_string_member (self->result, "code", code);
 
   self->asked_at = g_get_monotonic_time ();
+  self->timeout_source = g_timeout_add_seconds (TIMEOUT_SECONDS, on_timeout, self);
   self->connection = cyt_connection_new (G_IO_STREAM (socket), CYT_MAX_DIRECTIVE_LENGTH);
   g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);
   g_signal_connect_swapped (self->connection, "closed", G_CALLBACK (give_up), self);
@@ -133,7 +143,7 @@ cyt_tool_status (int argc, char **argv)
     }
 
   for (guint i = 0; i < queries->len; i++)
-    cyt_dial_async (((Query *) queries->pdata[i])->address, TIMEOUT_SECONDS, on_dialled,
+    cyt_dial_async (((Query *) queries->pdata[i])->address, TIMEOUT_SECONDS, NULL, on_dialled,
                     queries->pdata[i]);
 
   for (guint i = 0; i < queries->len; i++)

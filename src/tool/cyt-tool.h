@@ -10,6 +10,7 @@
 
 G_BEGIN_DECLS
 
+int cyt_tool_admin (int argc, char **argv);
 int cyt_tool_bench (int argc, char **argv);
 int cyt_tool_check (int argc, char **argv);
 int cyt_tool_info (int argc, char **argv);

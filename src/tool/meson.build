@@ -1,7 +1,7 @@
 tool = executable('cytosol-tool',
+  'cyt-admin.c',
   'cyt-bench.c',
   'cyt-check.c',
-  'cyt-dial.c',
   'cyt-info.c',
   'cyt-main.c',
   'cyt-play.c',

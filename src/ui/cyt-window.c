@@ -14,6 +14,8 @@
 
 /* The one account on the server for playing alone. Its records are kept under this name. */
 #define SOLO_NAME "Student"
+/* If that server has died, nobody else will start it again. */
+#define SOLO_PERSISTENCE_SECONDS 2
 
 struct _CytWindow
 {
@@ -166,11 +168,27 @@ on_ended (CytWindow *self, const GError *error)
 
   /* The lab book and any half-written note stay in sight. */
   if (is_showing (self, "world"))
-    cyt_world_page_show_disconnection (self->world_page, error->message);
+    cyt_world_page_show_disconnection (self->world_page, error->message, TRUE);
   else if (self->is_alone)
     show_start (self, error->message);
   else
     show_join_form (self, error->message);
+}
+
+static void
+on_interrupted (CytWindow *self, const GError *error)
+{
+  g_autofree char *message = g_strdup_printf (_ ("%s Trying to join again…"), error->message);
+
+  g_message ("%s", message);
+  cyt_world_page_show_disconnection (self->world_page, message, FALSE);
+}
+
+static void
+on_resumed (CytWindow *self)
+{
+  g_message ("%s", _ ("Joined again."));
+  cyt_world_page_show_disconnection (self->world_page, NULL, FALSE);
 }
 
 static void
@@ -216,10 +234,16 @@ connect_to (CytWindow *self, const CytAddress *address, const CytLogin *login)
   self->joining = cyt_session_new (address, login);
   g_signal_connect_object (self->joining, "joined", G_CALLBACK (on_joined), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (cyt_session_get_link (self->joining), "ended", G_CALLBACK (on_ended),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (cyt_session_get_link (self->joining), "confirm-code",
-                           G_CALLBACK (on_confirm_code), self, G_CONNECT_SWAPPED);
+  CytLink *link = cyt_session_get_link (self->joining);
+
+  if (self->is_alone)
+    cyt_link_set_persistence (link, SOLO_PERSISTENCE_SECONDS);
+  g_signal_connect_object (link, "interrupted", G_CALLBACK (on_interrupted), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (link, "resumed", G_CALLBACK (on_resumed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (link, "ended", G_CALLBACK (on_ended), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (link, "confirm-code", G_CALLBACK (on_confirm_code), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static void
@@ -267,7 +291,7 @@ on_join_chosen (CytWindow *self)
 static void
 on_rejoin (CytWindow *self)
 {
-  cyt_world_page_show_disconnection (self->world_page, _ ("Joining again…"));
+  cyt_world_page_show_disconnection (self->world_page, _ ("Joining again…"), FALSE);
   if (self->is_alone)
     cyt_local_server_start_async (self->local_server, self->cancellable, on_local_server_started,
                                   self);

@@ -4,29 +4,45 @@
 #include <netinet/tcp.h>
 
 #include "wire/cyt-line-reader.h"
+#include "wire/cyt-watch.h"
 
 #define LINGER_SECONDS 3
+#define HANDSHAKE_SECONDS 10
 #define KEEPALIVE_IDLE_SECONDS 20
 #define KEEPALIVE_INTERVAL_SECONDS 5
 #define UNACKNOWLEDGED_LIMIT_MS 60000
+/* A whole TLS record, so that no part of one is left in the library, where no wait would see it. */
+#define INPUT_BYTES 16384
+#define KEPT_OUTPUT_BYTES 65536
+
+typedef enum
+{
+  AWAITING_HANDSHAKE, /* it takes a thread, so it does not begin until the peer has spoken */
+  HANDSHAKING,
+  OPEN,
+} Stage;
 
 struct _CytConnection
 {
   GObject parent_instance;
 
   GIOStream *stream;
+  GSocket *socket;
+  CytWatch *watch; /* NULL while handshaking, and once closed */
   GCancellable *cancellable;
+  Stage stage;
 
   CytLineReader *reader;
-  guint8 input[16384];
+  guint8 input[INPUT_BYTES];
   const guint8 *unread, *input_end;
-  gboolean reading;
-  gboolean paused;
+  guint n_pauses;
 
-  /* Lines gather in one buffer while the other is being written. */
+  /* TLS must be given the same bytes again after it would have blocked, so lines gather in one
+   * buffer while the other is being written. */
   GString *queued, *in_flight;
+  gsize n_written;
 
-  guint deliver_source, flush_source, linger_source;
+  guint linger_source;
   gboolean closing, closed;
 };
 
@@ -42,129 +58,176 @@ enum
 
 static guint signals[N_SIGNALS];
 
-static void deliver_lines (CytConnection *self);
-static void flush (CytConnection *self);
+static void on_ready (gpointer user_data, GIOCondition ready);
 
-/* A stream refuses to close while an operation is pending, so the last one to end does it. */
-static void
-close_stream_when_idle (CytConnection *self)
-{
-  if (!self->reading && self->in_flight->len == 0)
-    g_io_stream_close_async (self->stream, G_PRIORITY_DEFAULT, NULL, NULL, NULL);
-}
-
+/* A TLS stream's close waits in a thread to say goodbye. A line end marks each message's end, so
+ * nothing is lost by closing the socket from under it. */
 static void
 finish (CytConnection *self, const GError *error)
 {
   if (self->closed)
     return;
 
-  g_autoptr (CytConnection) held = g_object_ref (self);
-
   self->closing = self->closed = TRUE;
-  g_clear_handle_id (&self->deliver_source, g_source_remove);
-  g_clear_handle_id (&self->flush_source, g_source_remove);
+  g_clear_pointer (&self->watch, cyt_watch_free);
   g_clear_handle_id (&self->linger_source, g_source_remove);
-  close_stream_when_idle (self);
   g_cancellable_cancel (self->cancellable);
+  if (self->stage != HANDSHAKING)
+    g_socket_close (self->socket, NULL);
   g_signal_emit (self, signals[CLOSED], 0, error);
+  g_object_unref (self);
 }
 
 static void
-on_read (GObject *source, GAsyncResult *result, gpointer user_data)
+wake (CytConnection *self, gboolean can_wait)
 {
-  g_autoptr (CytConnection) self = user_data;
-  g_autoptr (GError) error = NULL;
-  gssize length = g_input_stream_read_finish (G_INPUT_STREAM (source), result, &error);
+  if (self->watch != NULL)
+    cyt_watch_wake (self->watch, can_wait);
+}
 
-  self->reading = FALSE;
-  if (self->closed)
-    close_stream_when_idle (self);
-  else if (length < 0)
-    finish (self, error);
-  else if (length == 0)
-    cyt_connection_close (self);
-  else
-    {
-      self->unread = self->input;
-      self->input_end = self->input + length;
-      deliver_lines (self);
-    }
+static gboolean
+is_listening (const CytConnection *self)
+{
+  return self->n_pauses == 0 && !self->closing;
 }
 
 static void
 deliver_lines (CytConnection *self)
 {
-  while (!self->paused && !self->closing && !self->reading)
-    {
-      gboolean too_long;
-      const char *line =
-        cyt_line_reader_next (self->reader, &self->unread, self->input_end, &too_long);
+  const char *line;
+  gboolean too_long;
 
-      if (line != NULL)
-        {
-          g_signal_emit (self, signals[LINE], 0, line, too_long);
-          continue;
-        }
+  while (is_listening (self)
+         && (line = cyt_line_reader_next (self->reader, &self->unread, self->input_end, &too_long))
+              != NULL)
+    g_signal_emit (self, signals[LINE], 0, line, too_long);
+}
 
-      self->reading = TRUE;
-      g_input_stream_read_async (g_io_stream_get_input_stream (self->stream), self->input,
-                                 sizeof self->input, G_PRIORITY_DEFAULT, self->cancellable, on_read,
-                                 g_object_ref (self));
-    }
+/* Once for each turn, so that no peer can keep the others waiting. */
+static void
+read_some (CytConnection *self)
+{
+  g_autoptr (GError) error = NULL;
+  gssize length = g_pollable_input_stream_read_nonblocking (
+    G_POLLABLE_INPUT_STREAM (g_io_stream_get_input_stream (self->stream)), self->input,
+    sizeof self->input, NULL, &error);
+
+  self->unread = self->input;
+  self->input_end = self->input + MAX (length, 0);
+  if (length > 0)
+    deliver_lines (self);
+  else if (length == 0 || g_error_matches (error, G_TLS_ERROR, G_TLS_ERROR_EOF))
+    cyt_connection_close (self);
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
+    finish (self, error);
 }
 
 static void
-on_written (GObject *source, GAsyncResult *result, gpointer user_data)
+write_all (CytConnection *self)
+{
+  GPollableOutputStream *output =
+    G_POLLABLE_OUTPUT_STREAM (g_io_stream_get_output_stream (self->stream));
+
+  while (cyt_connection_get_backlog (self) > 0)
+    {
+      g_autoptr (GError) error = NULL;
+
+      if (self->in_flight->len == 0)
+        {
+          GString *spare = self->in_flight;
+
+          self->in_flight = self->queued;
+          self->queued = spare;
+        }
+
+      gssize length = g_pollable_output_stream_write_nonblocking (
+        output, self->in_flight->str + self->n_written, self->in_flight->len - self->n_written,
+        NULL, &error);
+
+      if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
+        return;
+
+      /* Any other fault shows on reading too, but after the peer's last words. */
+      self->n_written = length < 0 ? self->in_flight->len : self->n_written + length;
+      if (self->n_written < self->in_flight->len)
+        continue;
+
+      self->n_written = 0;
+      g_string_truncate (self->in_flight, 0);
+      if (self->in_flight->allocated_len > KEPT_OUTPUT_BYTES)
+        {
+          g_string_free (self->in_flight, TRUE);
+          self->in_flight = g_string_new (NULL);
+        }
+    }
+  g_signal_emit (self, signals[DRAINED], 0);
+}
+
+static void
+start_watching (CytConnection *self)
+{
+  self->watch = cyt_watch_new (g_socket_get_fd (self->socket), on_ready, self);
+  cyt_watch_set_wanted (self->watch, G_IO_IN);
+  cyt_watch_wake (self->watch, FALSE);
+}
+
+static void
+on_handshake_done (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (CytConnection) self = user_data;
   g_autoptr (GError) error = NULL;
 
-  g_output_stream_write_all_finish (G_OUTPUT_STREAM (source), result, NULL, &error);
-  g_string_truncate (self->in_flight, 0);
-
-  if (self->closed)
-    close_stream_when_idle (self);
-  else if (error != NULL)
-    finish (self, error);
-  else if (self->queued->len > 0)
-    flush (self);
-  else if (self->closing)
-    finish (self, NULL);
+  self->stage = OPEN;
+  g_socket_set_timeout (self->socket, 0);
+  if (g_tls_connection_handshake_finish (G_TLS_CONNECTION (source), result, &error)
+      && !self->closed)
+    start_watching (self);
+  else if (self->closed)
+    g_socket_close (self->socket, NULL);
   else
-    g_signal_emit (self, signals[DRAINED], 0);
+    finish (self, error);
 }
 
 static void
-flush (CytConnection *self)
+begin_handshake (CytConnection *self)
 {
-  GString *spare = self->in_flight;
-
-  self->in_flight = self->queued;
-  self->queued = spare;
-  g_output_stream_write_all_async (g_io_stream_get_output_stream (self->stream),
-                                   self->in_flight->str, self->in_flight->len, G_PRIORITY_DEFAULT,
-                                   self->cancellable, on_written, g_object_ref (self));
+  self->stage = HANDSHAKING;
+  g_clear_pointer (&self->watch, cyt_watch_free);
+  g_socket_set_timeout (self->socket, HANDSHAKE_SECONDS);
+  g_tls_connection_handshake_async (G_TLS_CONNECTION (self->stream), G_PRIORITY_DEFAULT,
+                                    self->cancellable, on_handshake_done, g_object_ref (self));
 }
 
-static gboolean
-on_flush_due (gpointer user_data)
+static void
+exchange (CytConnection *self, GIOCondition ready)
 {
-  CytConnection *self = user_data;
-
-  self->flush_source = 0;
-  flush (self);
-  return G_SOURCE_REMOVE;
-}
-
-static gboolean
-on_resumed (gpointer user_data)
-{
-  CytConnection *self = user_data;
-
-  self->deliver_source = 0;
   deliver_lines (self);
-  return G_SOURCE_REMOVE;
+  if ((ready & (G_IO_IN | G_IO_ERR)) != 0 && is_listening (self))
+    read_some (self);
+  else if ((ready & G_IO_ERR) != 0)
+    finish (self, NULL);
+
+  /* What a read has led to is written by the call that it asked for. */
+  if (!self->closed && cyt_connection_get_backlog (self) > 0
+      && (ready & G_IO_OUT || (ready == 0 && self->in_flight->len == 0)))
+    write_all (self);
+}
+
+static void
+on_ready (gpointer user_data, GIOCondition ready)
+{
+  g_autoptr (CytConnection) self = g_object_ref (user_data);
+
+  if (self->stage == OPEN)
+    exchange (self, ready);
+  else if (ready != 0 && !self->closing)
+    begin_handshake (self);
+
+  if (self->closing && (cyt_connection_get_backlog (self) == 0 || self->stage != OPEN))
+    finish (self, NULL);
+  if (self->watch != NULL)
+    cyt_watch_set_wanted (self->watch, (is_listening (self) ? G_IO_IN : 0)
+                                         | (self->in_flight->len > 0 ? G_IO_OUT : 0));
 }
 
 static gboolean
@@ -177,18 +240,13 @@ on_linger_over (gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
-static guint
-call_soon (CytConnection *self, GSourceFunc callback)
-{
-  return g_idle_add_full (G_PRIORITY_DEFAULT, callback, g_object_ref (self), g_object_unref);
-}
-
 static void
 cyt_connection_finalize (GObject *object)
 {
   CytConnection *self = CYT_CONNECTION (object);
 
   g_clear_object (&self->stream);
+  g_clear_object (&self->socket);
   g_clear_object (&self->cancellable);
   cyt_line_reader_free (self->reader);
   g_string_free (self->queued, TRUE);
@@ -223,48 +281,68 @@ cyt_connection_init (CytConnection *self)
 CytConnection *
 cyt_connection_new (GIOStream *stream, gsize max_line_length)
 {
-  g_return_val_if_fail (G_IS_IO_STREAM (stream), NULL);
+  g_return_val_if_fail (G_IS_SOCKET_CONNECTION (stream) || G_IS_TLS_SERVER_CONNECTION (stream),
+                        NULL);
 
   CytConnection *self = g_object_new (CYT_TYPE_CONNECTION, NULL);
+  g_autoptr (GIOStream) base = NULL;
 
+  if (G_IS_TLS_SERVER_CONNECTION (stream))
+    g_object_get (stream, "base-io-stream", &base, NULL);
   self->stream = g_object_ref (stream);
+  self->socket =
+    g_object_ref (g_socket_connection_get_socket (G_SOCKET_CONNECTION (base ?: stream)));
+  self->stage = base != NULL ? AWAITING_HANDSHAKE : OPEN;
   self->reader = cyt_line_reader_new (max_line_length);
-  deliver_lines (self);
-  return self;
+  start_watching (self);
+
+  /* The second reference is dropped when it has closed. */
+  return g_object_ref (self);
+}
+
+static void
+queue_line (CytConnection *self, const char *line, gssize length, gboolean can_wait)
+{
+  if (self->closing)
+    return;
+
+  g_string_append_len (self->queued, line, length);
+  g_string_append_c (self->queued, '\r');
+  g_string_append_c (self->queued, '\n');
+  wake (self, can_wait);
 }
 
 void
 cyt_connection_send (CytConnection *self, const char *line, gssize length)
 {
-  g_return_if_fail (CYT_IS_CONNECTION (self));
+  queue_line (self, line, length, FALSE);
+}
 
-  if (self->closing)
-    return;
-
-  g_string_append_len (self->queued, line, length);
-  g_string_append_len (self->queued, "\r\n", 2);
-  if (self->flush_source == 0 && self->in_flight->len == 0)
-    self->flush_source = call_soon (self, on_flush_due);
+void
+cyt_connection_send_lazily (CytConnection *self, const char *line, gssize length)
+{
+  queue_line (self, line, length, TRUE);
 }
 
 gsize
 cyt_connection_get_backlog (CytConnection *self)
 {
-  return self->queued->len + self->in_flight->len;
+  return self->queued->len + self->in_flight->len - self->n_written;
 }
 
 void
 cyt_connection_pause (CytConnection *self)
 {
-  self->paused = TRUE;
+  self->n_pauses++;
 }
 
 void
 cyt_connection_resume (CytConnection *self)
 {
-  self->paused = FALSE;
-  if (self->deliver_source == 0 && !self->closing)
-    self->deliver_source = call_soon (self, on_resumed);
+  g_return_if_fail (self->n_pauses > 0);
+
+  if (--self->n_pauses == 0)
+    wake (self, FALSE);
 }
 
 void
@@ -275,11 +353,10 @@ cyt_connection_close (CytConnection *self)
   if (self->closing)
     return;
 
-  guint linger_ms = cyt_connection_get_backlog (self) > 0 ? LINGER_SECONDS * 1000 : 0;
-
   self->closing = TRUE;
-  self->linger_source = g_timeout_add_full (G_PRIORITY_DEFAULT, linger_ms, on_linger_over,
-                                            g_object_ref (self), g_object_unref);
+  self->linger_source =
+    g_timeout_add (self->stage == OPEN ? LINGER_SECONDS * 1000 : 0, on_linger_over, self);
+  wake (self, FALSE);
 }
 
 void

@@ -15,15 +15,20 @@ G_BEGIN_DECLS
 #define CYT_TYPE_CONNECTION (cyt_connection_get_type ())
 G_DECLARE_FINAL_TYPE (CytConnection, cyt_connection, CYT, CONNECTION, GObject)
 
-/* Starts reading at once. It lives until it is closed, so close it before dropping it. */
+/* @stream is a socket, with or without TLS, or a server's TLS stream before its handshake.
+ * It starts reading at once, and lives until it is closed, so close it before dropping it. */
 CytConnection *cyt_connection_new (GIOStream *stream, gsize max_line_length);
 
 /* Queues @line and a line end. All that one turn of the main loop queues leaves in one write. */
 void cyt_connection_send (CytConnection *self, const char *line, gssize length);
+/* The same, but where there are many connections it may wait a little for other lines to join it.
+ */
+void cyt_connection_send_lazily (CytConnection *self, const char *line, gssize length);
 /* Returns: the bytes queued and not yet written */
 gsize cyt_connection_get_backlog (CytConnection *self);
 
-/* While paused, no line is delivered and the peer is left to wait. */
+/* While paused, no line is delivered and the peer is left to wait. Each pause needs its own resume.
+ */
 void cyt_connection_pause (CytConnection *self);
 void cyt_connection_resume (CytConnection *self);
 

@@ -21,3 +21,10 @@ cyt_line_is_moo_refusal (const char *line)
   return g_str_has_prefix (line, "Either that player does not exist")
          || g_str_has_prefix (line, "Sorry, ") || g_str_has_prefix (line, "Usage:  c");
 }
+
+gboolean
+cyt_line_is_moo_dismissal (const char *line)
+{
+  return g_str_has_prefix (line, "*** Redirecting connection")
+         || g_str_has_prefix (line, "*** Disconnected");
+}

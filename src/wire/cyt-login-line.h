@@ -12,4 +12,7 @@ char *cyt_login_to_line (const char *name, const char *password, gboolean is_new
 /* A MOO refuses in its own words. This knows LambdaCore's and ToastCore's. */
 gboolean cyt_line_is_moo_refusal (const char *line);
 
+/* Whether a MOO that hangs up after @line means the player to stay away. */
+gboolean cyt_line_is_moo_dismissal (const char *line);
+
 G_END_DECLS

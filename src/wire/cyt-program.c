@@ -6,6 +6,7 @@
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* GLib's own handlers would turn all but ASCII into "?" where no locale is set. */
 static void
@@ -56,6 +57,12 @@ cyt_program_parse (
       g_print ("%s %s\n", g_get_prgname (), CYT_VERSION);
       exit (EXIT_SUCCESS);
     }
+}
+
+const char *
+cyt_program_get_password (void)
+{
+  return g_getenv ("CYTOSOL_PASSWORD") ?: isatty (STDIN_FILENO) ? getpass (_ ("Password: ")) : NULL;
 }
 
 char *

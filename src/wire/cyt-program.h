@@ -22,6 +22,9 @@ void cyt_program_parse (int *argc,
 int cyt_program_misuse (const char *format, ...) G_GNUC_PRINTF (1, 2);
 int cyt_program_fail (const GError *error);
 
+/* Returns: (nullable): CYTOSOL_PASSWORD or, at a terminal, what the user then types */
+const char *cyt_program_get_password (void);
+
 /* Returns: @text with no control characters, so that it cannot steer a terminal or begin a line */
 char *cyt_text_for_terminal (const char *text);
 

@@ -18,7 +18,7 @@ DATA = TESTS / "data"
 SHARED = TESTS.parent.parent / "shared"
 
 # Long enough for a sanitized program on a busy machine. Only a failing test waits it out.
-PATIENCE = 60
+PATIENCE = int(os.environ.get("CYTOSOL_TEST_PATIENCE", 60))
 
 ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",

@@ -65,7 +65,7 @@ class Client:
         self.answer = self.input.expect("^#(Ready|Refused).*").group()
         if self.answer == "#Ready|1|":
             self.send("hello", 1, KEY, *([{"client": client_id}] if client_id else []))
-            self.me, self.assets = self.expect("Self")
+            self.me, self.assets, self.files = self.expect("Self")
 
     def close(self):
         hang_up(self.socket)

@@ -3,7 +3,7 @@
 #include "server/net/cyt-asset-server.h"
 
 #include <glib/gstdio.h>
-#include <libsoup/soup.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,23 +48,37 @@ on_request_finished (SoupServerMessage *message)
   g_object_set_data (G_OBJECT (message), "finished", message);
 }
 
-static void
-on_file_read (GObject *source, GAsyncResult *result, gpointer user_data)
+SoupServerMessage *
+cyt_http_hold (SoupServerMessage *message)
 {
-  g_autoptr (SoupServerMessage) message = user_data;
+  g_signal_connect (message, "finished", G_CALLBACK (on_request_finished), NULL);
+  soup_server_message_pause (message);
+  return g_object_ref (message);
+}
+
+void
+cyt_http_answer (SoupServerMessage *message, guint status, GBytes *body)
+{
+  if (g_object_get_data (G_OBJECT (message), "finished") == NULL)
+    {
+      if (body != NULL && g_bytes_get_size (body) > 0)
+        soup_message_body_append_bytes (soup_server_message_get_response_body (message), body);
+      soup_server_message_set_status (message, status, NULL);
+      soup_server_message_unpause (message);
+    }
+  g_object_unref (message);
+}
+
+static void
+on_file_read (GObject *source, GAsyncResult *result, gpointer message)
+{
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) bytes = g_file_load_bytes_finish (G_FILE (source), result, NULL, &error);
 
-  /* The client may have hung up meanwhile. */
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED)
-      || g_object_get_data (G_OBJECT (message), "finished") != NULL)
-    return;
-
-  if (bytes != NULL && g_bytes_get_size (bytes) > 0)
-    soup_message_body_append_bytes (soup_server_message_get_response_body (message), bytes);
-  soup_server_message_set_status (message, bytes != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND,
-                                  NULL);
-  soup_server_message_unpause (message);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_object_unref (message);
+  else
+    cyt_http_answer (message, bytes != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND, bytes);
 }
 
 static void
@@ -92,9 +106,7 @@ send_file (const CytAssetServer *self,
     }
 
   soup_message_headers_set_content_type (headers, type, NULL);
-  g_signal_connect (message, "finished", G_CALLBACK (on_request_finished), NULL);
-  soup_server_message_pause (message);
-  g_file_load_bytes_async (file, self->cancellable, on_file_read, g_object_ref (message));
+  g_file_load_bytes_async (file, self->cancellable, on_file_read, cyt_http_hold (message));
 }
 
 /* Returns: (nullable): where a public file really is */
@@ -141,6 +153,18 @@ on_request (SoupServer *soup,
     send_file (self, message, real, &status, public_type (real + strlen (self->folder)));
 }
 
+static void
+on_request_started (SoupServer *soup, SoupServerMessage *message)
+{
+  soup_message_body_set_accumulate (soup_server_message_get_request_body (message), FALSE);
+}
+
+SoupServer *
+cyt_asset_server_get_soup (const CytAssetServer *self)
+{
+  return self->soup;
+}
+
 /* libsoup 3.2's own listener leaks a little with every connection. */
 static void
 on_accept (GIOStream *stream, GSocketAddress *local, GSocketAddress *remote, gpointer self)
@@ -161,6 +185,7 @@ cyt_asset_server_new (const char *folder,
   *self = (CytAssetServer){ soup_server_new ("server-header", "Cytosol", NULL),
                             g_strconcat (real ?: folder, "/", NULL),
                             certificate != NULL ? "https" : "http", NULL, g_cancellable_new () };
+  g_signal_connect (self->soup, "request-started", G_CALLBACK (on_request_started), NULL);
   soup_server_add_handler (self->soup, NULL, on_request, self, NULL);
   self->listener = cyt_listener_new (address, port, certificate, on_accept, self, NULL)
                      ?: cyt_listener_new (address, 0, certificate, on_accept, self, error);

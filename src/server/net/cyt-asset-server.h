@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <gio/gio.h>
+#include <libsoup/soup.h>
 
 G_BEGIN_DECLS
 
@@ -22,5 +22,13 @@ char *cyt_asset_server_get_base (const CytAssetServer *self, const char *host);
 
 /* Whether it would serve the file at @path within its folder. */
 gboolean cyt_asset_server_has (const CytAssetServer *self, const char *path);
+
+/* For other handlers. A request's body is thrown away unless an early handler asks to keep it. */
+SoupServer *cyt_asset_server_get_soup (const CytAssetServer *self);
+
+/* Leaves a request to be answered later. Returns: a reference, for cyt_http_answer() to take */
+SoupServerMessage *cyt_http_hold (SoupServerMessage *message);
+/* The client may have hung up meanwhile. @body may be NULL. */
+void cyt_http_answer (SoupServerMessage *message, guint status, GBytes *body);
 
 G_END_DECLS

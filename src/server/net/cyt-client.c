@@ -2,24 +2,32 @@
 
 #include "server/net/cyt-client.h"
 
-#include <glib/gi18n.h>
 #include <string.h>
 
-/* Long enough for a student to compare a class code. */
-#define LOGIN_TIMEOUT_SECONDS 300
+#include "server/cyt-log.h"
+
 #define CONGESTED_BYTES ((gsize) 64 * 1024)
-#define MAX_BACKLOG_BYTES ((gsize) 64 * 1024 * 1024)
+/* Room for a full lab book and a large scene at once. */
+#define MAX_BACKLOG_BYTES ((gsize) 32 * 1024 * 1024)
+#define SECRET_DIGITS 32
 
-/* A client that goes faster is made to wait, so none of its commands is lost. */
-#define COMMANDS_PER_SECOND 1000
-#define COMMAND_BURST 2000
-#define PAUSE_MS 50
-
+/* The lines that wait for one commit. */
 typedef struct
 {
   guint64 ticket;
-  char line[];
-} HeldLine;
+  GString *lines;
+  GArray *calls;
+} Held;
+
+/* Sending */
+
+static void
+free_held (Held *held)
+{
+  g_string_free (held->lines, TRUE);
+  g_array_unref (held->calls);
+  g_free (held);
+}
 
 static gsize
 get_backlog (const CytClient *self)
@@ -28,8 +36,28 @@ get_backlog (const CytClient *self)
 }
 
 static void
+hold (CytClient *self, guint64 ticket, const char *line, gsize length)
+{
+  Held *held = g_queue_peek_tail (&self->held);
+
+  if (held != NULL && held->ticket >= ticket)
+    g_string_append (held->lines, "\r\n");
+  else
+    {
+      held = g_new (Held, 1);
+      *held = (Held){ ticket, g_string_new (NULL), g_array_new (FALSE, FALSE, sizeof (gint64)) };
+      g_queue_push_tail (&self->held, held);
+    }
+  g_string_append_len (held->lines, line, length);
+  self->held_bytes += length;
+}
+
+static void
 send_line (CytClient *self, const char *line, gsize length)
 {
+  if (g_cancellable_is_cancelled (self->cancellable))
+    return;
+
   guint64 ticket = cyt_store_get_ticket (self->server->store);
 
   /* It is freed from the main loop, and not from under whoever is going through the watchers. */
@@ -38,14 +66,14 @@ send_line (CytClient *self, const char *line, gsize length)
   else if (self->held.length == 0 && cyt_store_is_committed (self->server->store, ticket))
     cyt_connection_send (self->connection, line, length);
   else
-    {
-      HeldLine *held = g_malloc (sizeof *held + length + 1);
+    hold (self, ticket, line, length);
+}
 
-      held->ticket = ticket;
-      memcpy (held->line, line, length + 1);
-      self->held_bytes += length;
-      g_queue_push_tail (&self->held, held);
-    }
+void
+cyt_client_stake_call (CytClient *self, gint64 number)
+{
+  if (self->held.length > 0)
+    g_array_append_val (((Held *) g_queue_peek_tail (&self->held))->calls, number);
 }
 
 void
@@ -53,13 +81,34 @@ cyt_client_release (CytClient *self)
 {
   while (self->held.length > 0
          && cyt_store_is_committed (self->server->store,
-                                    ((HeldLine *) g_queue_peek_head (&self->held))->ticket))
+                                    ((Held *) g_queue_peek_head (&self->held))->ticket))
     {
-      g_autofree HeldLine *held = g_queue_pop_head (&self->held);
+      Held *held = g_queue_pop_head (&self->held);
 
-      self->held_bytes -= strlen (held->line);
-      cyt_connection_send (self->connection, held->line, -1);
+      self->held_bytes =
+        self->held.length > 0 ? ((Held *) g_queue_peek_head (&self->held))->lines->len : 0;
+      cyt_connection_send (self->connection, held->lines->str, held->lines->len);
+      free_held (held);
     }
+}
+
+static void
+send_at_once (CytClient *self, const char *directive, CytValue *taken)
+{
+  g_autoptr (CytValue) values = taken;
+
+  cyt_message_write_directive (g_string_truncate (self->scratch, 0), directive, self->key, values);
+  cyt_connection_send (self->connection, self->scratch->str, self->scratch->len);
+}
+
+void
+cyt_client_fail_held (CytClient *self)
+{
+  for (Held *held; (held = g_queue_pop_head (&self->held)) != NULL; free_held (held))
+    for (guint i = 0; i < held->calls->len; i++)
+      send_at_once (self, "Fail",
+                    cyt_value_pack ("xs", g_array_index (held->calls, gint64, i), CYT_CANNOT_SAVE));
+  self->held_bytes = 0;
 }
 
 void
@@ -82,7 +131,7 @@ cyt_client_send_unkeyed (CytClient *self, const char *directive, const char *for
 }
 
 static void
-outlet_send (CytOutlet *outlet, const char *directive, const char *values)
+outlet_send (CytOutlet *outlet, const char *directive, const GString *values)
 {
   CytClient *self = (CytClient *) outlet;
 
@@ -90,14 +139,36 @@ outlet_send (CytOutlet *outlet, const char *directive, const char *values)
     return;
 
   cyt_message_write_directive (g_string_truncate (self->scratch, 0), directive, self->key, NULL);
-  g_string_append (self->scratch, values);
+  g_string_append_len (self->scratch, values->str, values->len);
   send_line (self, self->scratch->str, self->scratch->len);
 }
 
+/* Most lines are these. A pose is not stored, so it waits only to keep its place. */
 static gboolean
-outlet_is_congested (CytOutlet *outlet)
+outlet_send_pose (CytOutlet *outlet, const GString *values)
 {
-  return get_backlog ((CytClient *) outlet) > CONGESTED_BYTES;
+  CytClient *self = (CytClient *) outlet;
+  GString *line = self->pose_line;
+  gsize head = line->len;
+
+  if (get_backlog (self) > CONGESTED_BYTES)
+    return FALSE;
+
+  g_string_append_len (line, values->str, values->len);
+  if (self->held.length > 0)
+    hold (self, 0, line->str, line->len);
+  else
+    cyt_connection_send_lazily (self->connection, line->str, line->len);
+  g_string_truncate (line, head);
+  return TRUE;
+}
+
+void
+cyt_client_set_key (CytClient *self, const char *key)
+{
+  g_free (self->key);
+  self->key = g_strdup (key);
+  cyt_message_write_directive (g_string_truncate (self->pose_line, 0), "Pose", key, NULL);
 }
 
 static void
@@ -106,6 +177,8 @@ on_drained (CytClient *self)
   if (self->player != NULL)
     cyt_player_flush_poses (self->player);
 }
+
+/* Receiving */
 
 static gboolean
 on_pause_over (gpointer user_data)
@@ -117,21 +190,20 @@ on_pause_over (gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
-static void
-spend_allowance (CytClient *self)
+void
+cyt_client_charge (CytClient *self, CytEffort effort, double amount)
 {
-  gint64 now = g_get_monotonic_time ();
+  static const CytRate rates[CYT_N_EFFORTS] = {
+    [CYT_EFFORT_LINE] = { 1000, 2000 }, [CYT_EFFORT_WATCH] = { 5000, 30000 },
+    [CYT_EFFORT_UPDATE] = { 200, 600 }, [CYT_EFFORT_CALL] = { 200, 1000 },
+    [CYT_EFFORT_SPEECH] = { 4, 40 },
+  };
+  double wait = cyt_allowance_spend (&self->efforts[effort], &rates[effort], amount);
 
-  self->allowance =
-    MIN (self->allowance
-           + (double) (now - self->allowance_time) * COMMANDS_PER_SECOND / G_USEC_PER_SEC,
-         COMMAND_BURST)
-    - 1;
-  self->allowance_time = now;
-  if (self->allowance < 0 && self->resume_source == 0)
+  if (wait > 0 && self->resume_source == 0)
     {
       cyt_connection_pause (self->connection);
-      self->resume_source = g_timeout_add (PAUSE_MS, on_pause_over, self);
+      self->resume_source = g_timeout_add (MAX (wait * 1000, 20), on_pause_over, self);
     }
 }
 
@@ -141,13 +213,13 @@ on_line (CytClient *self, const char *line, gboolean too_long)
   g_auto (CytMessage) command = { 0 };
   g_autoptr (GError) error = NULL;
 
+  if (self->player != NULL)
+    self->heard_at = g_get_monotonic_time ();
+
   if (too_long)
     cyt_client_send_text (self, _ ("That line is too long, and was ignored."));
   else if (self->player == NULL)
-    {
-      cyt_client_read_login (self, line);
-      return;
-    }
+    cyt_client_read_login (self, line);
   else if (!g_str_has_prefix (line, CYT_COMMAND_PREFIX))
     cyt_client_send_text (
       self, _ ("This is a Cytosol server. To play as text, use “cytosol-tool play”."));
@@ -159,22 +231,36 @@ on_line (CytClient *self, const char *line, gboolean too_long)
 
       cyt_client_send_text (self, text);
     }
-  spend_allowance (self);
+  /* A long line counts for more. */
+  cyt_client_charge (self, CYT_EFFORT_LINE, 1 + (double) strlen (line) / 1024);
 }
+
+/* Coming and going */
 
 static void
 leave (CytClient *self)
 {
   g_cancellable_cancel (self->cancellable);
+  g_clear_handle_id (&self->pose_source, g_source_remove);
+  if (self->player != NULL && self->server->options.solo_secret == NULL)
+    cyt_log (_ ("%s left."), cyt_object_get_name (self->player->body));
   g_clear_pointer (&self->player, cyt_player_leave);
+}
+
+void
+cyt_client_cut_off (CytClient *self, const char *reason)
+{
+  leave (self);
+  cyt_connection_send (self->connection, reason, -1);
+  cyt_connection_close (self->connection);
 }
 
 void
 cyt_client_dismiss (CytClient *self, const char *reason)
 {
-  leave (self);
-  cyt_connection_send (self->connection, reason, -1);
-  cyt_connection_close (self->connection);
+  if (self->key != NULL)
+    send_at_once (self, "Bye", cyt_value_pack ("s", reason));
+  cyt_client_cut_off (self, reason);
 }
 
 static void
@@ -183,26 +269,17 @@ on_closed (CytClient *self)
   leave (self);
   g_hash_table_remove (self->server->clients, self);
   g_signal_handlers_disconnect_by_data (self->connection, self);
-  g_clear_handle_id (&self->login_source, g_source_remove);
   g_clear_handle_id (&self->resume_source, g_source_remove);
   g_object_unref (self->connection);
   g_object_unref (self->cancellable);
-  g_queue_clear_full (&self->held, g_free);
+  g_queue_clear_full (&self->held, (GDestroyNotify) free_held);
   g_string_free (self->scratch, TRUE);
+  g_string_free (self->pose_line, TRUE);
   g_free (self->asset_base);
   g_free (self->key);
   g_free (self->id);
+  g_free (self->secret);
   g_free (self);
-}
-
-static gboolean
-on_login_timeout (gpointer user_data)
-{
-  CytClient *self = user_data;
-
-  self->login_source = 0;
-  cyt_client_dismiss (self, _ ("You did not log in in time."));
-  return G_SOURCE_REMOVE;
 }
 
 void
@@ -218,14 +295,16 @@ cyt_client_accept (GIOStream *stream,
     g_inet_address_to_string (g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (local)));
 
   *self = (CytClient){
-    .outlet = { outlet_send, outlet_is_congested },
+    .outlet = { outlet_send, outlet_send_pose },
     .server = server,
     .connection = cyt_connection_new (stream, CYT_MAX_COMMAND_LENGTH),
     .cancellable = g_cancellable_new (),
     .asset_base = cyt_asset_server_get_base (
       server->assets, g_str_has_prefix (host, "::ffff:") ? host + strlen ("::ffff:") : host),
-    .login_source = g_timeout_add_seconds (LOGIN_TIMEOUT_SECONDS, on_login_timeout, self),
+    .heard_at = g_get_monotonic_time (),
+    .secret = cyt_random_hex (SECRET_DIGITS),
     .scratch = g_string_new (NULL),
+    .pose_line = g_string_new (NULL),
   };
   g_hash_table_add (server->clients, self);
   g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);

@@ -3,33 +3,51 @@
 
 #pragma once
 
+#include <glib/gi18n.h>
+
 #include "server/cyt-server.h"
 #include "wire/cyt-connection.h"
 #include "wire/cyt-message.h"
 
 G_BEGIN_DECLS
 
+#define CYT_CANNOT_SAVE                                                                            \
+  _ ("The server cannot save, so that was not done. Its disk may be full: tell your teacher.")
+
+/* What a client may do only so fast. */
+typedef enum
+{
+  CYT_EFFORT_LINE,
+  CYT_EFFORT_WATCH,
+  CYT_EFFORT_UPDATE,
+  CYT_EFFORT_CALL,
+  CYT_EFFORT_SPEECH,
+  CYT_N_EFFORTS
+} CytEffort;
+
 typedef struct
 {
   CytOutlet outlet;
   CytServer *server;
   CytConnection *connection;
-  GCancellable *cancellable;
+  GCancellable *cancellable; /* fired when it leaves */
   char *asset_base;
+  gint64 heard_at;
 
-  CytPlayer *player; /* NULL until it has logged in */
+  CytPlayer *player; /* NULL until it has logged in, and once it has left */
   guint failed_logins;
-  guint login_source;
-  char *key; /* NULL until "hello" */
-  char *id;  /* nullable: what makes its calls known again */
+  char *key;    /* NULL until "hello" */
+  char *id;     /* nullable: what makes its calls known again */
+  char *secret; /* in the address of its private files */
 
   GQueue held;
   gsize held_bytes;
-  GString *scratch;
+  GString *scratch, *pose_line;
 
-  double allowance; /* of commands */
-  gint64 allowance_time;
+  CytAllowance efforts[CYT_N_EFFORTS];
   guint resume_source;
+  CytAllowance moves, distance;
+  guint pose_source;
 } CytClient;
 
 /* A CytAcceptFunc for a CytServer. The client frees itself when its connection has closed. */
@@ -38,18 +56,34 @@ void cyt_client_accept (GIOStream *stream,
                         GSocketAddress *remote,
                         gpointer user_data);
 /* Takes its player out of the world now, and hangs up with @reason as a line of text. */
+void cyt_client_cut_off (CytClient *self, const char *reason);
+/* The same, but tells it not to come back by itself. */
 void cyt_client_dismiss (CytClient *self, const char *reason);
+
+void cyt_client_set_key (CytClient *self, const char *key);
+/* A client that goes too fast is made to wait, so none of its commands is lost. */
+void cyt_client_charge (CytClient *self, CytEffort effort, double amount);
 
 /* @text must hold no line end. */
 void cyt_client_send_text (CytClient *self, const char *text);
-/* For #Ready, #Refused and #Status. The values are as for cyt_value_pack(). */
+/* For the directives that come before "hello". The values are as for cyt_value_pack(). */
 void cyt_client_send_unkeyed (CytClient *self, const char *directive, const char *format, ...);
+/* Notes that what was last sent answers a call, and holds only if its writes are committed. */
+void cyt_client_stake_call (CytClient *self, gint64 number);
 /* Sends the lines whose writes have been committed. */
 void cyt_client_release (CytClient *self);
+/* Drops those that are waiting, and fails the calls that they would have answered. */
+void cyt_client_fail_held (CytClient *self);
 
 /* cyt-login.c: a line before the client has a player. */
 void cyt_client_read_login (CytClient *self, const char *line);
+/* cyt-admin.c: "status" from anyone, and a wizard's errands. */
+void cyt_client_tell_status (CytClient *self);
+void cyt_client_run_errand (CytClient *self, const CytPlayer *wizard, const char *errand);
 /* cyt-commands.c */
 void cyt_client_run_command (CytClient *self, const CytMessage *command);
+/* cyt-moving.c and cyt-calling.c. Each returns FALSE for wrong values. */
+gboolean cyt_client_run_move (CytClient *self, const CytValue *values);
+gboolean cyt_client_run_call (CytClient *self, const CytValue *values);
 
 G_END_DECLS

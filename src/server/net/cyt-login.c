@@ -1,10 +1,11 @@
-/* "connect NAME PASSWORD", "create NAME PASSWORD" and "connect guest". */
+/* "connect NAME PASSWORD", "create NAME PASSWORD" and "connect guest", and a wizard's errand. */
 
 #include "config.h"
 
-#include <glib/gi18n.h>
+#include <math.h>
 #include <string.h>
 
+#include "server/cyt-log.h"
 #include "server/net/cyt-client.h"
 #include "server/store/cyt-passwords.h"
 #include "wire/cyt-address.h"
@@ -15,17 +16,31 @@
 
 typedef struct
 {
-  CytClient *client; /* gone, if the task was cancelled */
-  char *name;
+  CytClient *client; /* gone, once the cancellable has fired */
+  GCancellable *cancellable;
+  char *name, *password;
+  char *errand; /* nullable: what to do in place of entering */
   gboolean is_new;
 } Attempt;
+
+static void
+free_attempt (Attempt *self)
+{
+  g_object_unref (self->cancellable);
+  g_free (self->name);
+  g_free (self->password);
+  g_free (self->errand);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Attempt, free_attempt)
 
 static void
 refuse (CytClient *self, const char *reason)
 {
   cyt_client_send_unkeyed (self, "Refused", "s", reason);
   if (++self->failed_logins >= MAX_FAILED_LOGINS)
-    cyt_client_dismiss (self, _ ("Too many failed logins."));
+    cyt_client_cut_off (self, _ ("Too many failed logins."));
 }
 
 static void
@@ -39,91 +54,145 @@ admit (CytClient *self, CytPlayer *player)
 {
   if (player->outlet != NULL)
     cyt_client_dismiss ((CytClient *) player->outlet, _ ("You have joined from somewhere else."));
+  if (self->server->options.solo_secret == NULL)
+    cyt_log (_ ("%s joined."), cyt_object_get_name (player->body));
 
-  g_clear_handle_id (&self->login_source, g_source_remove);
   self->player = player;
+  self->heard_at = g_get_monotonic_time ();
   cyt_player_enter (player, &self->outlet);
   cyt_client_send_unkeyed (self, "Ready", "i", CYT_PROTOCOL_VERSION);
 }
 
 static void
-conclude (CytClient *self, const Attempt *attempt, const char *hash)
+create (CytClient *self, const char *name, const char *hash)
 {
-  /* Looked up only now, since the name may have been taken while the hash was made. */
-  CytPlayer *player = cyt_player_find (self->server->realm, attempt->name);
+  CytRealm *realm = self->server->realm;
 
-  if (attempt->is_new && player != NULL)
+  if (cyt_player_find (realm, name) != NULL)
     refuse (self, _ ("That name is taken. Choose another, or join with its password."));
-  else if (attempt->is_new && hash != NULL)
-    admit (self, cyt_player_new_account (self->server->realm, attempt->name, hash));
-  else if (player != NULL && hash != NULL && !player->is_guest
-           && cyt_secrets_equal (hash, player->password_hash))
-    admit (self, player);
+  else if (!cyt_store_can_save (realm->store))
+    refuse (self, CYT_CANNOT_SAVE);
   else
-    refuse_password (self);
+    admit (self, cyt_player_new_account (realm, name, hash));
 }
 
 static void
 on_hashed (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  g_autofree Attempt *attempt = user_data;
-  g_autofree char *name = attempt->name;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *hash = cyt_password_hash_finish (result, &error);
+  g_autoptr (Attempt) attempt = user_data;
+  g_autofree char *hash = cyt_password_hash_finish (result, NULL);
+  CytClient *self = attempt->client;
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (g_cancellable_is_cancelled (attempt->cancellable))
     return;
 
-  cyt_connection_resume (attempt->client->connection);
-  conclude (attempt->client, attempt, hash);
+  CytPlayer *player = cyt_player_find (self->server->realm, attempt->name);
+
+  cyt_connection_resume (self->connection);
+  if (attempt->is_new && hash != NULL)
+    create (self, attempt->name, hash);
+  else if (player == NULL || hash == NULL || player->is_guest
+           || !cyt_secrets_equal (hash, player->password_hash))
+    {
+      /* A name that is nobody's may be a password in the wrong box. */
+      if (player != NULL)
+        cyt_log (_ ("A wrong password was given for %s."), cyt_object_get_name (player->body));
+      refuse_password (self);
+    }
+  else
+    {
+      cyt_throttle_forgive (self->server->throttle, attempt->name);
+      if (attempt->errand != NULL)
+        cyt_client_run_errand (self, player, attempt->errand);
+      else
+        admit (self, player);
+    }
 }
 
 /* An unknown name costs a hash too, so that the delay does not tell which names exist. */
-static void
-check_password (CytClient *self, const char *name, const char *password, gboolean is_new)
+static gboolean
+on_turn_come (gpointer user_data)
 {
-  const CytPlayer *player = is_new ? NULL : cyt_player_find (self->server->realm, name);
+  Attempt *attempt = user_data;
+
+  if (g_cancellable_is_cancelled (attempt->cancellable))
+    {
+      free_attempt (attempt);
+      return G_SOURCE_REMOVE;
+    }
+
+  const CytPlayer *player =
+    attempt->is_new ? NULL : cyt_player_find (attempt->client->server->realm, attempt->name);
+
+  cyt_password_hash_async (attempt->password, player != NULL ? player->password_hash : NULL,
+                           attempt->cancellable, on_hashed, attempt);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+check_password (
+  CytClient *self, const char *name, const char *password, gboolean is_new, const char *errand)
+{
+  double wait = is_new ? 0 : cyt_throttle_book (self->server->throttle, name);
+
+  if (wait > CYT_THROTTLE_LONGEST_WAIT)
+    {
+      refuse (
+        self,
+        _ (
+          "There have been too many wrong passwords for that name. Wait half a minute, and try again."));
+      return;
+    }
+
   Attempt *attempt = g_new (Attempt, 1);
 
-  *attempt = (Attempt){ self, g_strdup (name), is_new };
+  *attempt = (Attempt){ self,
+                        g_object_ref (self->cancellable),
+                        g_strdup (name),
+                        g_strdup (password),
+                        g_strdup (errand),
+                        is_new };
   cyt_connection_pause (self->connection);
-  cyt_password_hash_async (password, player != NULL ? player->password_hash : NULL,
-                           self->cancellable, on_hashed, attempt);
+  g_timeout_add (ceil (wait * 1000), on_turn_come, attempt);
 }
 
 static void
 log_in_solo (CytClient *self, const char *name, const char *password)
 {
-  CytRealm *realm = self->server->realm;
+  CytPlayer *player = cyt_player_find (self->server->realm, name);
 
   if (!cyt_secrets_equal (password, self->server->options.solo_secret)
       || cyt_player_check_name (name) != NULL)
     refuse_password (self);
+  else if (player != NULL)
+    admit (self, player);
   else
-    admit (self,
-           cyt_player_find (realm, name) ?: cyt_player_new_account (realm, name, NO_PASSWORD));
+    create (self, name, NO_PASSWORD);
 }
 
 static void
-log_in (CytClient *self, const char *name, const char *password, gboolean is_new)
+log_in (
+  CytClient *self, const char *name, const char *password, gboolean is_new, const char *errand)
 {
   const CytServerOptions *options = &self->server->options;
-  gboolean is_guest = !is_new && cyt_name_is_guest (name);
+  gboolean is_guest = !is_new && errand == NULL && cyt_name_is_guest (name);
 
   if (is_guest && options->allows_guests)
     admit (self, cyt_player_new_guest (self->server->realm));
   else if (is_guest)
     refuse (self, _ ("This server does not take guests. Join with a name and a password."));
-  else if (options->solo_secret != NULL)
+  else if (options->solo_secret != NULL && errand == NULL)
     log_in_solo (self, name, password);
   else if (is_new && !options->is_open)
     refuse (self, _ ("This server does not let players make accounts. Ask your teacher for one."));
   else if (is_new && cyt_player_check_name (name) != NULL)
     refuse (self, cyt_player_check_name (name));
-  else if (password[0] == '\0' || strlen (password) > CYT_MAX_PASSWORD_BYTES)
-    refuse (self, _ ("A password is needed, and may have at most 256 letters."));
+  else if (cyt_password_check (password) != NULL)
+    refuse (self, cyt_password_check (password));
+  else if (cyt_player_check_name (name) != NULL)
+    refuse_password (self);
   else
-    check_password (self, name, password, is_new);
+    check_password (self, name, password, is_new, errand);
 }
 
 /* Reads a string in quotes or, as someone at a terminal would type it, a bare word. */
@@ -140,33 +209,39 @@ read_word (const char **cursor)
 }
 
 static void
-tell_status (CytClient *self)
+read_command (CytClient *self, const char *line)
 {
-  g_autoptr (GList) clients = g_hash_table_get_keys (self->server->clients);
-  int players = 0;
+  g_auto (CytMessage) command = { 0 };
+  const char *name, *password, *errand;
 
-  for (const GList *link = clients; link != NULL; link = link->next)
-    players += ((CytClient *) link->data)->player != NULL;
-  cyt_client_send_unkeyed (self, "Status", "{{ss}{ss}{si}}", "version", CYT_VERSION, "world",
-                           self->server->realm->title, "players", players);
+  if (!g_str_has_prefix (line, CYT_COMMAND_PREFIX)
+      || !cyt_message_parse (&command, line + strlen (CYT_COMMAND_PREFIX), NULL))
+    return;
+
+  if (g_str_equal (command.name, "status"))
+    cyt_client_tell_status (self);
+  else if (g_str_equal (command.name, "admin")
+           && cyt_value_unpack (command.values, "sss", &name, &password, &errand))
+    log_in (self, name, password, FALSE, errand);
 }
 
 void
 cyt_client_read_login (CytClient *self, const char *line)
 {
-  const char *cursor = line;
-  g_autoptr (CytValue) verb = read_word (&cursor);
-  g_autoptr (CytValue) name = read_word (&cursor);
-  g_autoptr (CytValue) password = read_word (&cursor);
+  if (line[0] == '\0' || g_str_has_prefix (line, "#$#"))
+    {
+      read_command (self, line);
+      return;
+    }
+
+  g_autoptr (CytValue) verb = read_word (&line);
+  g_autoptr (CytValue) name = read_word (&line);
+  g_autoptr (CytValue) password = read_word (&line);
   gboolean is_new = g_strcmp0 (cyt_value_get_string (verb), "create") == 0;
 
-  if (g_str_equal (line, CYT_COMMAND_PREFIX "status|"))
-    tell_status (self);
-  else if (line[0] == '\0' || g_str_has_prefix (line, "#$#"))
-    return;
-  else if (name != NULL && password != NULL
-           && (is_new || g_strcmp0 (cyt_value_get_string (verb), "connect") == 0))
-    log_in (self, cyt_value_get_string (name), cyt_value_get_string (password), is_new);
+  if (name != NULL && password != NULL
+      && (is_new || g_strcmp0 (cyt_value_get_string (verb), "connect") == 0))
+    log_in (self, cyt_value_get_string (name), cyt_value_get_string (password), is_new, NULL);
   else
     refuse (self, _ ("Log in with: connect \"name\" \"password\""));
 }

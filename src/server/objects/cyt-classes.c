@@ -5,7 +5,54 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "server/objects/cyt-player.h"
+#include "server/objects/cyt-robot.h"
+#include "server/players/cyt-progress.h"
+
+/* Properties */
+
+static CytValue *
+compute_contents (const CytObject *object, const CytPlayer *player)
+{
+  return cyt_objects_to_value (object->contents, player);
+}
+
+static CytValue *
+compute_location (const CytObject *object, const CytPlayer *player)
+{
+  return cyt_value_new_object (cyt_object_get_id (object->location));
+}
+
+static gboolean
+check_positive (const CytObject *object, const CytValue *value, GError **error)
+{
+  return cyt_value_get_float (value) > 0 || cyt_refuse (error, _ ("it must be more than 0"));
+}
+
+static gboolean
+check_bounds (const CytObject *object, const CytValue *value, GError **error)
+{
+  double least[3], most[3];
+
+  return (cyt_value_get_length (value) == 2
+          && cyt_value_get_floats (cyt_value_get_item (value, 0), least, 3)
+          && cyt_value_get_floats (cyt_value_get_item (value, 1), most, 3) && least[0] <= most[0]
+          && least[1] <= most[1] && least[2] <= most[2])
+         || cyt_refuse (
+           error,
+           _ (
+             "it must be the least corner and then the greatest, such as [[-5, 0, -5], [5, 3, 5]]"));
+}
+
+static gboolean
+check_state (const CytObject *object, const CytValue *value, GError **error)
+{
+  return (cyt_value_get_int (value) >= 0
+          && cyt_value_get_int (value)
+               < cyt_value_get_int (cyt_object_get (object, "states", NULL)))
+         || cyt_refuse (error, _ ("it must be at least 0, and less than “states”"));
+}
+
+/* Verbs */
 
 static CytValue *
 button_activate (const CytCall *call, GError **error)
@@ -30,26 +77,35 @@ player_note (const CytCall *call, GError **error)
 {
   const char *text;
 
-  if (call->object != call->player->body)
-    g_set_error_literal (error, CYT_OBJECT_ERROR, CYT_OBJECT_ERROR_REFUSED,
-                         _ ("You can write only in your own lab book."));
+  if (call->player == NULL || call->object != call->player->body)
+    cyt_refuse (error, _ ("You can write only in your own lab book."));
   else if (!cyt_value_unpack (call->arguments, "s", &text)
            || text[strspn (text, " \t\r\n")] == '\0')
-    g_set_error_literal (error, CYT_OBJECT_ERROR, CYT_OBJECT_ERROR_REFUSED,
-                         _ ("A note needs some text."));
+    cyt_refuse (error, _ ("A note needs some text."));
   else
-    return cyt_player_add_entry (call->player, _ ("Note"), text, error);
+    return cyt_progress_add_text (call->player->progress, _ ("Note"), text, error);
   return NULL;
+}
+
+/* Classes */
+
+static CytProperty *
+publish (CytObject *class, const char *name, const char *type, CytValue *value)
+{
+  CytProperty *property = cyt_object_define (class, name, type, value);
+
+  property->flags |= CYT_PROPERTY_PUBLISHED;
+  return property;
 }
 
 /* @client_class is the Thing that shows it, or NULL for the same as its parent's. */
 static CytObject *
-add_class (GHashTable *classes, const char *name, const CytObject *parent, const char *client_class)
+add_class (GHashTable *classes, const char *name, CytObject *parent, const char *client_class)
 {
   CytObject *class = cyt_object_new (CYT_NOTHING, name, parent);
 
   if (client_class != NULL)
-    cyt_object_define (class, "Class", "SFString", cyt_value_new_string (client_class));
+    publish (class, "Class", "SFString", cyt_value_new_string (client_class));
   g_hash_table_insert (classes, class->key, class);
   return class;
 }
@@ -57,37 +113,49 @@ add_class (GHashTable *classes, const char *name, const CytObject *parent, const
 GHashTable *
 cyt_classes_new (void)
 {
+  static const CytPropertyRules contents = { compute_contents }, location = { compute_location },
+                                positive = { .check = check_positive },
+                                bounds = { .check = check_bounds },
+                                state = { .check = check_state };
   GHashTable *classes =
     g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) cyt_object_free);
   CytObject *thing = add_class (classes, "Thing", NULL, "Generic");
   CytObject *player = add_class (classes, "Player", thing, "Player");
   CytObject *generic = add_class (classes, "Generic", thing, NULL);
+  CytObject *room = add_class (classes, "Room", generic, NULL);
   CytObject *button = add_class (classes, "VRMLButton", generic, "VRMLButton");
   CytObject *gfsd = add_class (classes, "GFSD", button, "GFSD");
   CytObject *io = add_class (classes, "GenericIO", generic, "GenericIO");
 
   add_class (classes, "SceneRoot", thing, "SceneRoot");
-  add_class (classes, "Room", generic, NULL);
+  cyt_robot_define (add_class (classes, "Robot", generic, NULL));
 
-  cyt_object_define (thing, "name", "SFString", cyt_value_new_string (""));
-  cyt_object_define (thing, "description", "SFString", cyt_value_new_string (""));
-  cyt_object_define (thing, "position", "SFVec3f", cyt_value_pack ("fff", 0.0, 0.0, 0.0));
-  cyt_object_define (thing, "orientation", "SFRotation",
-                     cyt_value_pack ("ffff", 0.0, 0.0, 1.0, 0.0));
-  cyt_object_define (thing, "scale", "SFVec3f", cyt_value_pack ("fff", 1.0, 1.0, 1.0));
+  publish (thing, "name", "SFString", cyt_value_new_string (""));
+  publish (thing, "description", "SFString", cyt_value_new_string (""));
+  publish (thing, "position", "SFVec3f", cyt_value_pack ("fff", 0.0, 0.0, 0.0));
+  publish (thing, "orientation", "SFRotation", cyt_value_pack ("ffff", 0.0, 0.0, 1.0, 0.0));
+  publish (thing, "scale", "SFVec3f", cyt_value_pack ("fff", 1.0, 1.0, 1.0));
+  publish (thing, "location", NULL, NULL)->rules = &location;
+  publish (thing, "contents", NULL, NULL)->rules = &contents;
+  cyt_object_define (thing, "reach", "SFFloat", NULL)->rules = &positive;
+  cyt_object_define (thing, "memory", "SFString", NULL);
 
-  cyt_object_define (player, "url", "SFString", NULL);
-  cyt_object_define_verb (player, "note", (CytVerb){ player_note });
+  publish (player, "url", "SFString", NULL);
+  cyt_object_define_verb (player, "note", (CytVerb){ player_note, .is_published = TRUE });
 
-  cyt_object_define (generic, "url", "SFString", cyt_value_new_string (""));
-  cyt_object_define_verb (button, "activate", (CytVerb){ button_activate });
+  publish (generic, "url", "SFString", cyt_value_new_string (""));
 
-  cyt_object_define (gfsd, "state", "SFInt32", cyt_value_new_int (0));
-  cyt_object_define (gfsd, "states", "SFInt32", cyt_value_new_int (2));
-  cyt_object_define_verb (gfsd, "activate", (CytVerb){ gfsd_activate });
+  cyt_object_define (room, "speed", "SFFloat", NULL)->rules = &positive;
+  cyt_object_define (room, "bounds", "MFVec3f", NULL)->rules = &bounds;
 
-  cyt_object_define (io, "vrml_inputs", NULL, cyt_value_pack (""));
-  cyt_object_define (io, "vrml_outputs", NULL, cyt_value_pack (""));
-  cyt_object_define (io, "vrml_specials", "MFString", cyt_value_pack (""));
+  cyt_object_define_verb (button, "activate", (CytVerb){ button_activate, .is_published = TRUE });
+
+  publish (gfsd, "state", "SFInt32", cyt_value_new_int (0))->rules = &state;
+  cyt_object_define (gfsd, "states", "SFInt32", cyt_value_new_int (2))->rules = &positive;
+  cyt_object_define_verb (gfsd, "activate", (CytVerb){ gfsd_activate, .is_published = TRUE });
+
+  publish (io, "vrml_inputs", NULL, cyt_value_pack (""));
+  publish (io, "vrml_outputs", NULL, cyt_value_pack (""));
+  publish (io, "vrml_specials", "MFString", cyt_value_pack (""));
   return classes;
 }

@@ -2,72 +2,22 @@
 
 #include "wire/cyt-message.h"
 
-#define FOR_EACH_WATCHER(watcher, object)                                                          \
-  GHashTableIter iter;                                                                             \
-  CytPlayer *watcher;                                                                              \
-  for (g_hash_table_iter_init (&iter, (object)->watchers);                                         \
-       g_hash_table_iter_next (&iter, (gpointer *) &watcher, NULL);)
-
-static gboolean
-is_anothers (const CytObject *object, const CytPlayer *player)
-{
-  return object->owner != NULL && object->owner != player;
-}
-
 gboolean
 cyt_interest_can_see (const CytPlayer *player, const CytObject *object)
 {
   for (const CytObject *holder = object; holder != NULL; holder = holder->location)
-    if (is_anothers (holder, player))
+    if (cyt_object_is_anothers (holder, player))
       return FALSE;
   return object != NULL && cyt_object_get_scene (object) == cyt_object_get_scene (player->body);
 }
 
-static CytValue *
-get_contents (const CytObject *object, const CytPlayer *player)
-{
-  GPtrArray *ids = g_ptr_array_new ();
-
-  for (guint i = 0; i < object->contents->len; i++)
-    if (!is_anothers (object->contents->pdata[i], player))
-      g_ptr_array_add (ids, cyt_value_new_object (((CytObject *) object->contents->pdata[i])->id));
-  return cyt_value_new_list_take (ids);
-}
-
-static CytObjectId
-get_location (const CytObject *object)
-{
-  return object->location != NULL ? object->location->id : CYT_NOTHING;
-}
-
-static CytValue *
-get_representation (const CytObject *object, const CytPlayer *player)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  GPtrArray *pairs = g_ptr_array_new ();
-
-  for (const CytObject *ancestor = object; ancestor != NULL; ancestor = ancestor->parent)
-    {
-      GHashTableIter iter;
-      const char *name;
-
-      for (g_hash_table_iter_init (&iter, ancestor->properties);
-           g_hash_table_iter_next (&iter, (gpointer *) &name, NULL);)
-        if (g_hash_table_add (seen, (char *) name) && cyt_object_get (object, name, player) != NULL)
-          g_ptr_array_add (pairs,
-                           cyt_value_pack ("sv", name, cyt_object_get (object, name, player)));
-    }
-
-  g_ptr_array_add (pairs, cyt_value_pack ("so", "location", get_location (object)));
-  g_ptr_array_add (pairs, cyt_value_pack ("sV", "contents", get_contents (object, player)));
-  return cyt_value_new_list_take (pairs);
-}
+/* Players */
 
 static void
 end_interest (CytPlayer *player, CytObject *object)
 {
-  g_hash_table_remove (object->watchers, player);
-  g_hash_table_remove (player->watching, object);
+  if (g_hash_table_remove (player->watching, object))
+    g_ptr_array_remove_fast (object->watchers, player);
   g_hash_table_remove (player->stale_poses, object);
 }
 
@@ -81,9 +31,9 @@ cyt_interest_watch (CytPlayer *player, CytObjectId id)
       cyt_player_tell (player, "Gone", "o", id);
       return;
     }
-  g_hash_table_add (object->watchers, player);
-  g_hash_table_add (player->watching, object);
-  cyt_player_tell (player, "Object", "oV", id, get_representation (object, player));
+  if (g_hash_table_add (player->watching, object))
+    g_ptr_array_add (object->watchers, player);
+  cyt_player_tell (player, "Object", "oV", id, cyt_object_represent (object, player));
 }
 
 void
@@ -102,64 +52,155 @@ cyt_interest_unwatch_all (CytPlayer *player)
     end_interest (player, link->data);
 }
 
-/* Takes @values. They are written once, however many hear them. */
-static GString *
-write_values (CytValue *values)
-{
-  GString *text = g_string_new (NULL);
+/* Objects */
 
-  cyt_message_write_values (text, values);
-  cyt_value_unref (values);
-  return text;
+gboolean
+cyt_interest_link (CytObject *observer, CytObject *object)
+{
+  if (g_ptr_array_find (observer->interests, object, NULL))
+    return FALSE;
+  g_ptr_array_add (observer->interests, object);
+  g_ptr_array_add (object->observers, observer);
+  return TRUE;
+}
+
+static gboolean
+unlink_interest (CytObject *observer, CytObject *object)
+{
+  return g_ptr_array_remove (observer->interests, object)
+         && g_ptr_array_remove (object->observers, observer);
+}
+
+static gboolean
+is_lasting (const CytObject *object)
+{
+  return cyt_object_get_keeper (object) == NULL || !cyt_object_get_keeper (object)->is_guest;
 }
 
 void
-cyt_interest_tell_update (const CytObject *object,
-                          const char *name,
-                          CytValue *value,
-                          const CytPlayer *only,
-                          const CytPlayer *except)
+cyt_interest_add (CytRealm *realm, CytObject *observer, CytObject *object)
 {
-  g_autoptr (GString) text = write_values (cyt_value_pack ("osv", object->id, name, value));
-
-  FOR_EACH_WATCHER (watcher, object)
-    {
-      if (watcher != except && (only == NULL || watcher == only))
-        cyt_player_tell_written (watcher, "Update", text->str);
-    }
-}
-
-CytValue *
-cyt_object_get_pose (const CytObject *object)
-{
-  return cyt_value_pack ("ovv", object->id, cyt_object_get (object, "position", NULL),
-                         cyt_object_get (object, "orientation", NULL));
+  cyt_interest_link (observer, object);
+  if (is_lasting (observer) && is_lasting (object))
+    cyt_store_write (realm->store, "INSERT OR IGNORE INTO interests VALUES (?, ?)", "oo",
+                     observer->id, object->id);
 }
 
 void
-cyt_interest_tell_pose (const CytObject *object, const CytPlayer *except)
+cyt_interest_remove (CytRealm *realm, CytObject *observer, CytObject *object)
 {
-  g_autoptr (GString) text = write_values (cyt_object_get_pose (object));
+  if (unlink_interest (observer, object))
+    cyt_store_write (realm->store, "DELETE FROM interests WHERE observer = ? AND object = ?", "oo",
+                     observer->id, object->id);
+}
 
-  FOR_EACH_WATCHER (watcher, object)
-    {
-      if (watcher != except)
-        cyt_player_tell_pose (watcher, object, text->str);
-    }
+void
+cyt_interest_forget (CytObject *object)
+{
+  while (object->watchers->len > 0)
+    end_interest (object->watchers->pdata[0], object);
+  while (object->observers->len > 0)
+    unlink_interest (object->observers->pdata[0], object);
+  while (object->interests->len > 0)
+    unlink_interest (object, object->interests->pdata[0]);
+}
+
+/* What is one player's own is kept from the objects that are another's. */
+static void
+notify (CytRealm *realm,
+        CytObject *observer,
+        const CytPlayer *private_to,
+        const char *verb,
+        CytPlayer *player,
+        const CytValue *arguments)
+{
+  if (private_to == NULL || !cyt_object_is_anothers (observer, private_to))
+    cyt_realm_notify (realm, observer, verb, player, arguments);
 }
 
 static void
-tell_contents (const CytObject *holder, const CytObject *changed)
+notify_observers (CytRealm *realm, const CytChange *change)
+{
+  CytObject *object = change->object;
+
+  if (object->observers->len == 0)
+    return;
+
+  g_autoptr (GPtrArray) observers = g_ptr_array_copy (object->observers, NULL, NULL);
+  g_autoptr (CytValue) arguments = cyt_value_pack ("osv", object->id, change->name, change->value);
+
+  for (guint i = 0; i < observers->len; i++)
+    {
+      notify (realm, observers->pdata[i], change->only ?: object->owner,
+              change->is_update ? "notify_update" : "notify_change", change->player, arguments);
+      cyt_realm_notify (realm, observers->pdata[i], "compute", change->only, NULL);
+    }
+}
+
+/* Telling */
+
+void
+cyt_interest_tell_change (CytRealm *realm, const CytChange *change)
+{
+  CytObject *object = change->object;
+
+  if (object->watchers->len > 0 && cyt_object_is_published (object, change->name))
+    {
+      g_autoptr (GString) text =
+        cyt_message_pack_values ("osv", object->id, change->name, change->value);
+
+      for (guint i = 0; i < object->watchers->len; i++)
+        {
+          CytPlayer *watcher = object->watchers->pdata[i];
+
+          if (watcher != change->except && (change->only == NULL || watcher == change->only)
+              && (cyt_object_get (object, change->name, watcher)
+                  == cyt_object_get (object, change->name, change->only)))
+            cyt_player_tell_written (watcher, "Update", text);
+        }
+    }
+
+  g_autoptr (CytValue) arguments = cyt_value_pack ("sv", change->name, change->value);
+
+  cyt_realm_notify (realm, object, "changed", change->player, arguments);
+  cyt_realm_notify (realm, object, "compute", change->only, NULL);
+  notify_observers (realm, change);
+}
+
+void
+cyt_interest_tell_pose (CytPlayer *player)
+{
+  CytObject *body = player->body;
+  g_autoptr (GString) text = cyt_player_write_pose (body);
+
+  for (guint i = 0; i < body->watchers->len; i++)
+    if (body->watchers->pdata[i] != player)
+      cyt_player_tell_pose (body->watchers->pdata[i], body, text);
+  notify_observers (player->realm,
+                    &(CytChange){ body, "position", cyt_object_get (body, "position", NULL), player,
+                                  .is_update = TRUE });
+}
+
+static void
+tell_contents (CytRealm *realm, CytObject *holder, const CytObject *changed)
 {
   if (holder == NULL)
     return;
 
-  FOR_EACH_WATCHER (watcher, holder)
+  for (guint i = 0; i < holder->watchers->len; i++)
     {
-      if (!is_anothers (changed, watcher) && cyt_interest_can_see (watcher, holder))
+      CytPlayer *watcher = holder->watchers->pdata[i];
+
+      if (!cyt_object_is_anothers (changed, watcher) && cyt_interest_can_see (watcher, holder))
         cyt_player_tell (watcher, "Update", "osV", holder->id, "contents",
-                         get_contents (holder, watcher));
+                         cyt_objects_to_value (holder->contents, watcher));
     }
+
+  g_autoptr (CytValue) contents =
+    holder->observers->len > 0 ? cyt_objects_to_value (holder->contents, changed->owner) : NULL;
+
+  notify_observers (realm, &(CytChange){ holder, "contents", contents,
+                                         cyt_object_get_keeper (changed), .only = changed->owner });
 }
 
 static void
@@ -175,12 +216,11 @@ review (CytPlayer *player, CytObject *object)
 static void
 review_within (CytObject *object)
 {
-  g_autoptr (GList) watchers = g_hash_table_get_keys (object->watchers);
   g_autoptr (GList) watched =
     object->player != NULL ? g_hash_table_get_keys (object->player->watching) : NULL;
 
-  for (const GList *link = watchers; link != NULL; link = link->next)
-    review (link->data, object);
+  for (guint i = object->watchers->len; i-- > 0;)
+    review (object->watchers->pdata[i], object);
   for (const GList *link = watched; link != NULL; link = link->next)
     review (object->player, link->data);
   for (guint i = 0; i < object->contents->len; i++)
@@ -188,28 +228,70 @@ review_within (CytObject *object)
 }
 
 void
-cyt_interest_tell_move (CytObject *object, const CytObject *previous)
+cyt_interest_tell_placed (CytRealm *realm, CytObject *object)
 {
-  g_autoptr (CytValue) location = cyt_value_new_object (get_location (object));
-
-  cyt_interest_tell_update (object, "location", location, NULL, NULL);
-  tell_contents (previous, object);
-  tell_contents (object->location, object);
-  review_within (object);
+  cyt_realm_notify (realm, object, "verify_interests", NULL, NULL);
+  cyt_realm_notify (realm, object, "placed", cyt_object_get_keeper (object), NULL);
+  cyt_realm_notify (realm, object, "compute", NULL, NULL);
 }
 
 void
-cyt_interest_tell_room (const CytObject *speaker, const char *directive, const char *text)
+cyt_interest_tell_move (CytRealm *realm, CytObject *object, CytObject *previous)
+{
+  g_autoptr (CytValue) location = cyt_value_new_object (cyt_object_get_id (object->location));
+
+  if (previous != NULL)
+    cyt_interest_remove (realm, object, previous);
+  cyt_interest_tell_change (
+    realm, &(CytChange){ object, "location", location, cyt_object_get_keeper (object) });
+  tell_contents (realm, previous, object);
+  tell_contents (realm, object->location, object);
+  review_within (object);
+  if (object->location != NULL)
+    cyt_interest_tell_placed (realm, object);
+}
+
+/* An object hears only so much from other objects. Whatever they do with what they hear, a talk
+ * among them then dies out or goes slowly. */
+static void
+hear (CytRealm *realm,
+      CytObject *listener,
+      const char *verb,
+      CytObject *speaker,
+      const CytValue *arguments)
+{
+  static const CytRate rate = { .per_second = 0.5, .burst = 4 };
+
+  if (listener != speaker && cyt_object_find_verb (listener, verb, NULL) != NULL
+      && (speaker->player != NULL || cyt_allowance_try (&listener->patience, &rate, 1)))
+    notify (realm, listener, speaker->owner, verb, cyt_object_get_keeper (speaker), arguments);
+}
+
+void
+cyt_interest_tell_speech (CytRealm *realm, CytObject *speaker, CytSpeech kind, const char *text)
 {
   g_autoptr (GString) written =
-    write_values (cyt_value_pack ("oss", speaker->id, cyt_object_get_name (speaker), text));
+    cyt_message_pack_values ("oss", speaker->id, cyt_object_get_name (speaker), text);
+  g_autoptr (CytValue) arguments = cyt_value_pack ("os", speaker->id, text);
   const CytObject *room = speaker->location ?: speaker;
+  g_autoptr (GPtrArray) present = g_ptr_array_copy (room->contents, NULL, NULL);
+  g_autoptr (GPtrArray) observers = g_ptr_array_copy (room->observers, NULL, NULL);
 
-  for (guint i = 0; i < room->contents->len; i++)
+  for (guint i = 0; i < present->len; i++)
     {
-      CytPlayer *listener = ((CytObject *) room->contents->pdata[i])->player;
+      CytObject *listener = present->pdata[i];
 
-      if (listener != NULL && !is_anothers (speaker, listener))
-        cyt_player_tell_written (listener, directive, written->str);
+      if (listener->player != NULL && !cyt_object_is_anothers (speaker, listener->player))
+        cyt_player_tell_written (listener->player, kind == CYT_SPEECH_SAY ? "Say" : "Emote",
+                                 written);
+      else if (listener->player == NULL && kind == CYT_SPEECH_SAY)
+        hear (realm, listener, "listen", speaker, arguments);
     }
+
+  for (guint i = 0; i < speaker->observers->len; i++)
+    if (!g_ptr_array_find (observers, speaker->observers->pdata[i], NULL))
+      g_ptr_array_add (observers, speaker->observers->pdata[i]);
+  for (guint i = 0; i < observers->len; i++)
+    hear (realm, observers->pdata[i], kind == CYT_SPEECH_SAY ? "notify_say" : "notify_emote",
+          speaker, arguments);
 }

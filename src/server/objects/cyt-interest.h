@@ -1,11 +1,34 @@
-/* Who hears of what. A player is told only of what they have asked to watch, and only as they
- * may see it. */
+/* Who hears of what. Players and objects alike are told only of what they have asked for, and a
+ * player only as they may see it. An object is told through these verbs, if it has them:
+ *
+ *   notify_change, notify_update {what, name, value}     notify_say, notify_emote {who, text}
+ *   changed {name, value}    for its own properties      listen {who, text}    speech in its room
+ *   verify_interests, placed {}     when it has come to a place, and when the server starts
+ *   compute {}               after any of these but speech
+ */
 
 #pragma once
 
-#include "server/objects/cyt-player.h"
+#include "server/players/cyt-player.h"
 
 G_BEGIN_DECLS
+
+typedef struct
+{
+  CytObject *object;
+  const char *name;
+  CytValue *value;
+  CytPlayer *player; /* nullable: whose doing it is */
+  gboolean is_update;
+  CytPlayer *only;         /* nullable: the one player whose value it is */
+  const CytPlayer *except; /* nullable: one who knows already */
+} CytChange;
+
+typedef enum
+{
+  CYT_SPEECH_SAY,
+  CYT_SPEECH_EMOTE
+} CytSpeech;
 
 /* It must be in their scene, and not be or be within another player's own object. */
 gboolean cyt_interest_can_see (const CytPlayer *player, const CytObject *object);
@@ -15,19 +38,24 @@ void cyt_interest_watch (CytPlayer *player, CytObjectId id);
 void cyt_interest_unwatch (CytPlayer *player, CytObjectId id);
 void cyt_interest_unwatch_all (CytPlayer *player);
 
-/* Tells every watcher but @except or, if @only is not NULL, just that one. */
-void cyt_interest_tell_update (const CytObject *object,
-                               const char *name,
-                               CytValue *value,
-                               const CytPlayer *only,
-                               const CytPlayer *except);
-void cyt_interest_tell_pose (const CytObject *object, const CytPlayer *except);
-/* Tells of both contents lists and the location, and ends any interest that the move forbids. */
-void cyt_interest_tell_move (CytObject *object, const CytObject *previous);
-/* Sends #Say or #Emote to the players in the speaker's room. */
-void cyt_interest_tell_room (const CytObject *speaker, const char *directive, const char *text);
+/* An object's interest is stored, and lasts until it is removed. */
+void cyt_interest_add (CytRealm *realm, CytObject *observer, CytObject *object);
+void cyt_interest_remove (CytRealm *realm, CytObject *observer, CytObject *object);
+/* Adds it for this run only. Returns: whether it is new */
+gboolean cyt_interest_link (CytObject *observer, CytObject *object);
+/* Ends every interest of, and in, an object that is about to be freed. */
+void cyt_interest_forget (CytObject *object);
 
-/* Returns: the values of a #Pose */
-CytValue *cyt_object_get_pose (const CytObject *object);
+void cyt_interest_tell_change (CytRealm *realm, const CytChange *change);
+/* To all but the player themselves. */
+void cyt_interest_tell_pose (CytPlayer *player);
+/* Tells of both contents lists and the location, and ends any interest that the move forbids. */
+void cyt_interest_tell_move (CytRealm *realm, CytObject *object, CytObject *previous);
+/* Tells the object itself that it is where it is. */
+void cyt_interest_tell_placed (CytRealm *realm, CytObject *object);
+/* To the players and listeners in the speaker's room, and to what observes the room or the speaker.
+ */
+void
+cyt_interest_tell_speech (CytRealm *realm, CytObject *speaker, CytSpeech kind, const char *text);
 
 G_END_DECLS

@@ -39,20 +39,35 @@ free_verb (gpointer data)
   g_free (verb);
 }
 
+/* The built-in classes never change, so they need not know what descends from them. */
+void
+cyt_object_set_parent (CytObject *self, CytObject *parent)
+{
+  if (self->parent != NULL)
+    g_ptr_array_remove (self->parent->children, self);
+  if (parent != NULL && parent->id != CYT_NOTHING)
+    g_ptr_array_add (parent->children, self);
+  self->parent = parent;
+}
+
 CytObject *
-cyt_object_new (CytObjectId id, const char *key, const CytObject *parent)
+cyt_object_new (CytObjectId id, const char *key, CytObject *parent)
 {
   CytObject *self = g_new (CytObject, 1);
 
   *self = (CytObject){
     .id = id,
     .key = g_strdup (key),
-    .parent = parent,
+    .children = g_ptr_array_new (),
     .properties = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_property),
     .verbs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_verb),
     .contents = g_ptr_array_new (),
-    .watchers = g_hash_table_new (NULL, NULL),
+    .home = CYT_NOTHING,
+    .watchers = g_ptr_array_new (),
+    .observers = g_ptr_array_new (),
+    .interests = g_ptr_array_new (),
   };
+  cyt_object_set_parent (self, parent);
   return self;
 }
 
@@ -63,7 +78,10 @@ cyt_object_free (CytObject *self)
   g_hash_table_unref (self->properties);
   g_hash_table_unref (self->verbs);
   g_ptr_array_unref (self->contents);
-  g_hash_table_unref (self->watchers);
+  g_ptr_array_unref (self->children);
+  g_ptr_array_unref (self->watchers);
+  g_ptr_array_unref (self->observers);
+  g_ptr_array_unref (self->interests);
   g_free (self);
 }
 
@@ -80,7 +98,7 @@ cyt_object_own_property (CytObject *self, const char *name)
   return property;
 }
 
-void
+CytProperty *
 cyt_object_define (CytObject *self, const char *name, const char *type, CytValue *value)
 {
   CytProperty *property = cyt_object_own_property (self, name);
@@ -88,6 +106,7 @@ cyt_object_define (CytObject *self, const char *name, const char *type, CytValue
   g_clear_pointer (&property->value, cyt_value_unref);
   property->value = value;
   property->type = type ?: property->type;
+  return property;
 }
 
 void
@@ -112,6 +131,59 @@ cyt_object_get (const CytObject *self, const char *name, const CytPlayer *player
   return NULL;
 }
 
+const CytPropertyRules *
+cyt_object_get_rules (const CytObject *self, const char *name)
+{
+  static const CytPropertyRules none = { 0 };
+
+  for (; self != NULL; self = self->parent)
+    {
+      const CytProperty *property = g_hash_table_lookup (self->properties, name);
+
+      if (property != NULL && property->rules != NULL)
+        return property->rules;
+    }
+  return &none;
+}
+
+CytValue *
+cyt_object_read (const CytObject *self, const char *name, const CytPlayer *player)
+{
+  CytValue *kept = cyt_object_get (self, name, player);
+
+  if (kept != NULL)
+    return cyt_value_ref (kept);
+  return cyt_object_get_rules (self, name)->compute != NULL
+           ? cyt_object_get_rules (self, name)->compute (self, player)
+           : NULL;
+}
+
+CytValue *
+cyt_object_represent (const CytObject *self, const CytPlayer *player)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *pairs = g_ptr_array_new ();
+
+  for (const CytObject *ancestor = self; ancestor != NULL; ancestor = ancestor->parent)
+    {
+      GHashTableIter iter;
+      const char *name;
+
+      for (g_hash_table_iter_init (&iter, ancestor->properties);
+           g_hash_table_iter_next (&iter, (gpointer *) &name, NULL);)
+        {
+          CytValue *value =
+            g_hash_table_add (seen, (char *) name) && cyt_object_is_published (self, name)
+              ? cyt_object_read (self, name, player)
+              : NULL;
+
+          if (value != NULL)
+            g_ptr_array_add (pairs, cyt_value_pack ("sV", name, value));
+        }
+    }
+  return cyt_value_new_list_take (pairs);
+}
+
 static const char *
 listed_type (const CytObject *self, const char *list, const char *name)
 {
@@ -132,6 +204,13 @@ cyt_object_get_type (const CytObject *self, const char *name)
 }
 
 gboolean
+cyt_object_has_property (const CytObject *self, const char *name)
+{
+  return cyt_object_get_type (self, name) != NULL || cyt_object_get (self, name, NULL) != NULL
+         || cyt_object_get_rules (self, name)->compute != NULL;
+}
+
+gboolean
 cyt_object_check_value (const CytObject *self,
                         const char *name,
                         const CytValue *value,
@@ -139,30 +218,49 @@ cyt_object_check_value (const CytObject *self,
 {
   const char *type = cyt_object_get_type (self, name);
   const CytValue *present = cyt_object_get (self, name, NULL);
+  const CytPropertyRules *rules = cyt_object_get_rules (self, name);
 
-  if (type != NULL)
-    return cyt_type_admits (type, value)
-           || cyt_refuse (error, _ ("“%s” must be an %s, such as %s"), name, type,
-                          cyt_type_get_example (type));
-  if (present == NULL)
+  if (rules->compute != NULL)
+    return cyt_refuse (error, _ ("“%s” is worked out, and cannot be set"), name);
+  if (type == NULL && present == NULL)
     return cyt_refuse (error, _ ("there is no property “%s”"), name);
+  if (type != NULL && !cyt_type_admits (type, value))
+    return cyt_refuse (error, _ ("“%s” must be an %s, such as %s"), name, type,
+                       cyt_type_get_example (type));
+  if (type == NULL && !cyt_value_is (value, cyt_value_get_kind (present))
+      && !(cyt_value_is_number (value) && cyt_value_is_number (present)))
+    return cyt_refuse (error, _ ("“%s” cannot change to another kind of value"), name);
+  if (rules->check == NULL || rules->check (self, value, error))
+    return TRUE;
 
-  return cyt_value_is (value, cyt_value_get_kind (present))
-         || (cyt_value_is_number (value) && cyt_value_is_number (present))
-         || cyt_refuse (error, _ ("“%s” cannot change to another kind of value"), name);
+  g_prefix_error (error, "“%s”: ", name);
+  return FALSE;
 }
 
-gboolean
-cyt_object_is_personal_value (const CytObject *self, const char *name)
+static gboolean
+has_flag (const CytObject *self, const char *name, CytPropertyFlags flag)
 {
   for (; self != NULL; self = self->parent)
     {
       const CytProperty *property = g_hash_table_lookup (self->properties, name);
 
-      if (property != NULL && property->is_personal)
+      if (property != NULL && (property->flags & flag) != 0)
         return TRUE;
     }
   return FALSE;
+}
+
+gboolean
+cyt_object_is_personal_value (const CytObject *self, const char *name)
+{
+  return has_flag (self, name, CYT_PROPERTY_PERSONAL);
+}
+
+gboolean
+cyt_object_is_published (const CytObject *self, const char *name)
+{
+  return has_flag (self, name, CYT_PROPERTY_PUBLISHED) || cyt_object_has_input (self, name)
+         || cyt_object_has_output (self, name);
 }
 
 gboolean
@@ -186,10 +284,24 @@ cyt_object_get_name (const CytObject *self)
 const CytVerb *
 cyt_object_find_verb (const CytObject *self, const char *name, const CytObject **definer)
 {
-  for (*definer = self; *definer != NULL; *definer = (*definer)->parent)
-    if (g_hash_table_contains ((*definer)->verbs, name))
-      return g_hash_table_lookup ((*definer)->verbs, name);
+  for (; self != NULL; self = self->parent)
+    {
+      const CytVerb *verb = g_hash_table_lookup (self->verbs, name);
+
+      if (verb != NULL && definer != NULL)
+        *definer = self;
+      if (verb != NULL)
+        return verb;
+    }
   return NULL;
+}
+
+gboolean
+cyt_object_is_a (const CytObject *self, const CytObject *ancestor)
+{
+  while (self != NULL && self != ancestor)
+    self = self->parent;
+  return self != NULL;
 }
 
 const CytObject *
@@ -206,4 +318,33 @@ cyt_object_holds (const CytObject *self, const CytObject *other)
   while (other != NULL && other != self)
     other = other->location;
   return other != NULL;
+}
+
+CytPlayer *
+cyt_object_get_keeper (const CytObject *self)
+{
+  return self->player ?: self->owner;
+}
+
+gboolean
+cyt_object_is_anothers (const CytObject *self, const CytPlayer *player)
+{
+  return self->owner != NULL && self->owner != player;
+}
+
+CytObjectId
+cyt_object_get_id (const CytObject *self)
+{
+  return self != NULL ? self->id : CYT_NOTHING;
+}
+
+CytValue *
+cyt_objects_to_value (const GPtrArray *objects, const CytPlayer *player)
+{
+  GPtrArray *ids = g_ptr_array_sized_new (objects->len);
+
+  for (guint i = 0; i < objects->len; i++)
+    if (!cyt_object_is_anothers (objects->pdata[i], player))
+      g_ptr_array_add (ids, cyt_value_new_object (cyt_object_get_id (objects->pdata[i])));
+  return cyt_value_new_list_take (ids);
 }

@@ -1,11 +1,17 @@
+#include "config.h"
+
 #include "server/store/cyt-passwords.h"
 
 #include <crypt.h>
 #include <errno.h>
+#include <glib/gi18n.h>
 #include <gnutls/gnutls.h>
 #include <string.h>
 
 #define YESCRYPT_PREFIX "$y$"
+#define MAX_PASSWORD_BYTES 256
+/* Each hash takes 16 MB while it is made. */
+#define MAX_THREADS 4
 
 enum
 {
@@ -13,21 +19,47 @@ enum
   LIKE
 };
 
-static void
-hash_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+const char *
+cyt_password_check (const char *password)
 {
-  char **words = data;
+  return password[0] == '\0' || strlen (password) > MAX_PASSWORD_BYTES
+             || !g_utf8_validate (password, -1, NULL)
+           ? _ ("A password is needed, and may have at most 256 letters.")
+           : NULL;
+}
+
+char *
+cyt_password_hash (const char *password, const char *like, GError **error)
+{
+  /* Keyboards differ in how they compose an accent. */
+  g_autofree char *composed = g_utf8_normalize (password, -1, G_NORMALIZE_NFC);
   g_autofree struct crypt_data *scratch = g_new0 (struct crypt_data, 1);
   char salt[CRYPT_GENSALT_OUTPUT_SIZE];
-  const char *setting =
-    words[LIKE] ?: crypt_gensalt_rn (YESCRYPT_PREFIX, 0, NULL, 0, salt, sizeof salt);
+  const char *setting = like ?: crypt_gensalt_rn (YESCRYPT_PREFIX, 0, NULL, 0, salt, sizeof salt);
   const char *hash =
-    setting != NULL ? crypt_rn (words[PASSWORD], setting, scratch, sizeof *scratch) : NULL;
+    setting != NULL ? crypt_rn (composed, setting, scratch, sizeof *scratch) : NULL;
+
+  if (hash == NULL)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, g_strerror (errno));
+  return g_strdup (hash);
+}
+
+static void
+hash_in_thread (gpointer data, gpointer unused)
+{
+  g_autoptr (GTask) task = data;
+  char **words = g_task_get_task_data (task);
+  GError *error = NULL;
+
+  if (g_task_return_error_if_cancelled (task))
+    return;
+
+  char *hash = cyt_password_hash (words[PASSWORD], words[LIKE], &error);
 
   if (hash != NULL)
-    g_task_return_pointer (task, g_strdup (hash), g_free);
+    g_task_return_pointer (task, hash, g_free);
   else
-    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_FAILED, "%s", g_strerror (errno));
+    g_task_return_error (task, error);
 }
 
 void
@@ -37,15 +69,15 @@ cyt_password_hash_async (const char *password,
                          GAsyncReadyCallback callback,
                          gpointer user_data)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
-  /* Keyboards differ in how they compose an accent. */
-  g_autofree char *composed = g_utf8_normalize (password, -1, G_NORMALIZE_NFC);
+  static GThreadPool *pool;
+  GTask *task = g_task_new (NULL, cancellable, callback, user_data);
 
-  /* Commits use the same threads, and must not wait behind a class that is logging in. */
-  g_task_set_priority (task, G_PRIORITY_DEFAULT + 1);
-  g_task_set_task_data (task, g_strdupv ((char *[]){ composed, (char *) like, NULL }),
+  if (pool == NULL)
+    pool = g_thread_pool_new (hash_in_thread, NULL, MIN (g_get_num_processors (), MAX_THREADS),
+                              FALSE, NULL);
+  g_task_set_task_data (task, g_strdupv ((char *[]){ (char *) password, (char *) like, NULL }),
                         (GDestroyNotify) g_strfreev);
-  g_task_run_in_thread (task, hash_in_thread);
+  g_thread_pool_push (pool, task, NULL);
 }
 
 char *

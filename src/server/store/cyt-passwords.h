@@ -6,9 +6,11 @@
 
 G_BEGIN_DECLS
 
-#define CYT_MAX_PASSWORD_BYTES 256
+/* Returns: (nullable): why @password cannot be one */
+const char *cyt_password_check (const char *password);
 
 /* Hashes with the salt and cost of the hash @like or, if that is NULL, with a new salt. */
+char *cyt_password_hash (const char *password, const char *like, GError **error);
 void cyt_password_hash_async (const char *password,
                               const char *like,
                               GCancellable *cancellable,

@@ -3,196 +3,205 @@
 #include "server/store/cyt-store.h"
 
 #include <glib/gi18n.h>
-#include <sqlite3.h>
+#include <string.h>
 
-/* A database's user_version is the number of these that it has had. Only ever append. */
-static const char *const migrations[] = {
-  "CREATE TABLE objects (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);"
-  "CREATE TABLE accounts (player INTEGER PRIMARY KEY, name TEXT NOT NULL, password TEXT NOT NULL);"
-  "CREATE TABLE properties (object INTEGER NOT NULL, name TEXT NOT NULL, player INTEGER NOT NULL,"
-  "  value TEXT NOT NULL, PRIMARY KEY (object, name, player));"
-  "CREATE TABLE goals (player INTEGER NOT NULL, goal TEXT NOT NULL, PRIMARY KEY (player, goal));"
-  "CREATE TABLE entries (player INTEGER NOT NULL, number INTEGER NOT NULL, fields TEXT NOT NULL,"
-  "  PRIMARY KEY (player, number));"
-  "CREATE TABLE replies (player INTEGER NOT NULL, call TEXT NOT NULL, reply TEXT NOT NULL,"
-  "  UNIQUE (player, call));",
-};
+#include "server/store/cyt-database.h"
+#include "wire/cyt-value-text.h"
+
+#define TRIAL_INTERVAL_SECONDS 2
 
 typedef struct
 {
   const char *sql;
   CytValue *parameters;
+  GBytes *bytes; /* nullable */
 } Write;
+
+typedef struct
+{
+  GArray *writes;
+  GError *error;
+} Batch;
 
 struct _CytStore
 {
-  sqlite3 *db; /* the writing thread's, while there is a batch in flight */
+  GSource source; /* ready when there is a batch to hand over or to collect */
+  char *path;
+  sqlite3 *db; /* the writer's, while there is a batch in flight */
   GHashTable *statements;
-  CytCommitFunc committed;
+  CytStoreHandlers handlers;
   gpointer user_data;
 
+  /* A thread of its own, since GTask's may all be waiting on TLS handshakes. */
+  GThreadPool *writer;
+  GAsyncQueue *finished;
   GArray *queued;
-  guint flush_source;
   guint64 n_handed_over, n_committed;
-  gboolean has_failed;
+
+  GError *failure; /* nullable: why writes are being dropped */
+  guint trial_source;
 };
 
-static gboolean
-set_error (const CytStore *self, GError **error)
-{
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, "%s: %s",
-               sqlite3_db_filename (self->db, "main") ?: _ ("the database"),
-               sqlite3_errmsg (self->db));
-  return FALSE;
-}
-
-static gboolean
-execute (const CytStore *self, const char *sql, GError **error)
-{
-  return sqlite3_exec (self->db, sql, NULL, NULL, NULL) == SQLITE_OK || set_error (self, error);
-}
-
-static sqlite3_stmt *
-prepare (CytStore *self, const char *sql)
-{
-  sqlite3_stmt *statement = g_hash_table_lookup (self->statements, sql);
-
-  if (statement == NULL && sqlite3_prepare_v2 (self->db, sql, -1, &statement, NULL) == SQLITE_OK)
-    g_hash_table_insert (self->statements, (char *) sql, statement);
-  return statement;
-}
-
-static CytValue *
-read_row (sqlite3_stmt *statement)
-{
-  GPtrArray *columns = g_ptr_array_new ();
-
-  for (int i = 0; i < sqlite3_column_count (statement); i++)
-    g_ptr_array_add (
-      columns, sqlite3_column_type (statement, i) == SQLITE_INTEGER
-                 ? cyt_value_new_int (sqlite3_column_int64 (statement, i))
-                 : cyt_value_new_string ((const char *) sqlite3_column_text (statement, i) ?: ""));
-  return cyt_value_new_list_take (columns);
-}
-
-CytValue *
-cyt_store_read (CytStore *self, const char *sql, GError **error)
-{
-  g_return_val_if_fail (self->n_handed_over == self->n_committed, NULL);
-
-  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func ((GDestroyNotify) cyt_value_unref);
-  sqlite3_stmt *statement = prepare (self, sql);
-  int status = SQLITE_ERROR;
-
-  while (statement != NULL && (status = sqlite3_step (statement)) == SQLITE_ROW)
-    g_ptr_array_add (rows, read_row (statement));
-  if (status != SQLITE_DONE)
-    set_error (self, error);
-  sqlite3_reset (statement);
-  return status == SQLITE_DONE ? cyt_value_new_list_take (g_steal_pointer (&rows)) : NULL;
-}
+/* The writer's thread */
 
 static gboolean
 run_write (CytStore *self, const Write *write, GError **error)
 {
-  sqlite3_stmt *statement = prepare (self, write->sql);
+  sqlite3_stmt *statement = g_hash_table_lookup (self->statements, write->sql);
 
+  if (statement == NULL && (statement = cyt_database_prepare (self->db, write->sql, error)) != NULL)
+    g_hash_table_insert (self->statements, (char *) write->sql, statement);
   if (statement == NULL)
-    return set_error (self, error);
+    return FALSE;
 
-  for (guint i = 0; i < cyt_value_get_length (write->parameters); i++)
-    {
-      const CytValue *value = cyt_value_get_item (write->parameters, i);
+  cyt_database_bind (statement, write->parameters);
+  if (write->bytes != NULL)
+    sqlite3_bind_blob64 (statement, sqlite3_bind_parameter_count (statement),
+                         g_bytes_get_data (write->bytes, NULL) ?: "",
+                         g_bytes_get_size (write->bytes), SQLITE_STATIC);
 
-      if (cyt_value_is (value, CYT_VALUE_STRING))
-        sqlite3_bind_text (statement, i + 1, cyt_value_get_string (value), -1, SQLITE_STATIC);
-      else
-        sqlite3_bind_int64 (statement, i + 1,
-                            cyt_value_is (value, CYT_VALUE_OBJECT) ? cyt_value_get_object (value)
-                                                                   : cyt_value_get_int (value));
-    }
-
-  gboolean done = sqlite3_step (statement) == SQLITE_DONE || set_error (self, error);
+  gboolean done = sqlite3_step (statement) == SQLITE_DONE || cyt_database_fail (self->db, error);
 
   sqlite3_reset (statement);
   return done;
 }
 
 static void
-commit_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+commit (gpointer data, gpointer user_data)
 {
-  CytStore *self = g_object_get_data (G_OBJECT (task), "store");
-  const GArray *batch = data;
-  GError *error = NULL;
-  gboolean ok = execute (self, "BEGIN IMMEDIATE", &error);
+  CytStore *self = user_data;
+  Batch *batch = data;
+  gboolean ok = cyt_database_execute (self->db, "BEGIN IMMEDIATE", &batch->error);
 
-  for (guint i = 0; ok && i < batch->len; i++)
-    ok = run_write (self, &g_array_index (batch, Write, i), &error);
+  for (guint i = 0; ok && i < batch->writes->len; i++)
+    ok = run_write (self, &g_array_index (batch->writes, Write, i), &batch->error);
+  if (!ok || !cyt_database_execute (self->db, "COMMIT", &batch->error))
+    cyt_database_execute (self->db, "ROLLBACK", NULL);
 
-  if (ok && execute (self, "COMMIT", &error))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
+  g_array_unref (batch->writes);
+  g_async_queue_push (self->finished, batch);
+  g_source_set_ready_time (&self->source, 0);
 }
+
+/* Batches */
 
 static void
 clear_write (gpointer data)
 {
-  cyt_value_unref (((Write *) data)->parameters);
+  Write *write = data;
+
+  g_clear_pointer (&write->parameters, cyt_value_unref);
+  g_clear_pointer (&write->bytes, g_bytes_unref);
 }
 
 static GArray *
-new_batch (void)
+new_writes (void)
 {
-  GArray *batch = g_array_new (FALSE, FALSE, sizeof (Write));
+  GArray *writes = g_array_new (FALSE, FALSE, sizeof (Write));
 
-  g_array_set_clear_func (batch, clear_write);
-  return batch;
+  g_array_set_clear_func (writes, clear_write);
+  return writes;
 }
 
 static gboolean
-is_busy (const CytStore *self)
+is_in_flight (const CytStore *self)
 {
-  return self->flush_source != 0 || self->n_handed_over > self->n_committed;
+  return self->n_handed_over > self->n_committed;
 }
-
-static void queue_flush (CytStore *self);
 
 static void
-on_committed (GObject *source, GAsyncResult *result, gpointer user_data)
+queue_write (CytStore *self, Write write)
 {
-  g_autoptr (GError) error = NULL;
-  CytStore *self = user_data;
-
-  if (g_task_propagate_boolean (G_TASK (result), &error))
-    self->n_committed++;
-  else
-    self->has_failed = TRUE;
-
-  queue_flush (self);
-  self->committed (error, self->user_data);
+  if (self->queued->len == 0 && !is_in_flight (self))
+    g_source_set_ready_time (&self->source, 0);
+  g_array_append_val (self->queued, write);
 }
 
+/* Large enough that the server does not go on again for the sake of one more write. */
 static gboolean
-flush (gpointer user_data)
+on_trial_due (gpointer user_data)
 {
   CytStore *self = user_data;
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_committed, self);
 
-  g_object_set_data (G_OBJECT (task), "store", self);
-  g_task_set_task_data (task, self->queued, (GDestroyNotify) g_array_unref);
-  self->queued = new_batch ();
-  self->flush_source = 0;
-  self->n_handed_over++;
-  g_task_run_in_thread (task, commit_in_thread);
+  self->trial_source = 0;
+  queue_write (self, (Write){ "INSERT OR REPLACE INTO trial VALUES (1, randomblob (256 * 1024))" });
   return G_SOURCE_REMOVE;
 }
 
+/* Takes @batch. */
 static void
-queue_flush (CytStore *self)
+collect (CytStore *self, Batch *finished)
 {
-  if (!is_busy (self) && self->queued->len > 0)
-    self->flush_source = g_idle_add_full (G_PRIORITY_DEFAULT, flush, self, NULL);
+  g_autofree Batch *batch = finished;
+  g_autoptr (GError) error = batch->error;
+  gboolean was_trial = self->failure != NULL;
+
+  self->n_committed++;
+  if (error != NULL)
+    {
+      g_array_set_size (self->queued, 0);
+      self->trial_source = g_timeout_add_seconds (TRIAL_INTERVAL_SECONDS, on_trial_due, self);
+      if (!was_trial)
+        self->failure = g_error_copy (error);
+    }
+
+  if (error == NULL && !was_trial && self->handlers.committed != NULL)
+    self->handlers.committed (self->user_data);
+  if (error == NULL && was_trial && self->handlers.recovered != NULL)
+    self->handlers.recovered (self->user_data);
+  if (error != NULL && !was_trial && self->handlers.failed != NULL)
+    self->handlers.failed (error, self->user_data);
+}
+
+static void
+hand_over (CytStore *self)
+{
+  if (is_in_flight (self) || self->queued->len == 0)
+    return;
+
+  Batch *batch = g_new (Batch, 1);
+
+  *batch = (Batch){ self->queued };
+  self->queued = new_writes ();
+  self->n_handed_over++;
+  g_thread_pool_push (self->writer, batch, NULL);
+}
+
+static gboolean
+dispatch (GSource *source, GSourceFunc unused, gpointer user_data)
+{
+  CytStore *self = (CytStore *) source;
+
+  g_source_set_ready_time (source, -1);
+
+  Batch *finished = g_async_queue_try_pop (self->finished);
+
+  if (finished != NULL)
+    collect (self, finished);
+  hand_over (self);
+  return G_SOURCE_CONTINUE;
+}
+
+gboolean
+cyt_store_finish (CytStore *self, GError **error)
+{
+  for (hand_over (self); is_in_flight (self); hand_over (self))
+    collect (self, g_async_queue_pop (self->finished));
+  if (self->failure != NULL)
+    g_propagate_error (error, g_error_copy (self->failure));
+  return self->failure == NULL;
+}
+
+static void
+write_va (CytStore *self, const char *sql, GBytes *bytes, const char *format, va_list *args)
+{
+  Write write = { sql, cyt_value_pack_va (format, args),
+                  bytes != NULL ? g_bytes_ref (bytes) : NULL };
+
+  if (cyt_store_can_save (self))
+    queue_write (self, write);
+  else
+    clear_write (&write);
 }
 
 void
@@ -201,17 +210,37 @@ cyt_store_write (CytStore *self, const char *sql, const char *format, ...)
   va_list args;
 
   va_start (args, format);
-  Write write = { sql, cyt_value_pack_va (format, &args) };
+  write_va (self, sql, NULL, format, &args);
   va_end (args);
+}
 
-  g_array_append_val (self->queued, write);
-  queue_flush (self);
+void
+cyt_store_write_bytes (CytStore *self, const char *sql, GBytes *bytes, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  write_va (self, sql, bytes, format, &args);
+  va_end (args);
+}
+
+gboolean
+cyt_store_can_save (const CytStore *self)
+{
+  return self->path != NULL && self->failure == NULL;
+}
+
+void
+cyt_store_resume (CytStore *self)
+{
+  g_clear_error (&self->failure);
+  cyt_store_write (self, "DELETE FROM trial", "");
 }
 
 guint64
 cyt_store_get_ticket (const CytStore *self)
 {
-  return self->n_handed_over + (self->queued->len > 0);
+  return cyt_store_can_save (self) ? self->n_handed_over + (self->queued->len > 0) : 0;
 }
 
 gboolean
@@ -220,33 +249,106 @@ cyt_store_is_committed (const CytStore *self, guint64 ticket)
   return ticket <= self->n_committed;
 }
 
-static gboolean
-migrate (CytStore *self, const char *path, GError **error)
+/* Reading */
+
+static CytValue *
+read_column (sqlite3_stmt *statement, int index, char kind, GError **error)
 {
-  g_autoptr (CytValue) rows = cyt_store_read (self, "PRAGMA user_version", error);
-  gint64 version;
+  if (kind == 'x')
+    return cyt_value_new_int (sqlite3_column_int64 (statement, index));
 
-  if (rows == NULL || !cyt_value_unpack (cyt_value_get_item (rows, 0), "x", &version))
-    return FALSE;
-  if ((guint64) version > G_N_ELEMENTS (migrations))
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                   _ ("%s was written by a newer Cytosol. Update Cytosol to open it."), path);
-      return FALSE;
-    }
-  if (!execute (self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL", error))
-    return FALSE;
+  const char *text = (const char *) sqlite3_column_text (statement, index) ?: "";
+  CytValue *value = kind == 's' ? cyt_value_new_string (text) : cyt_value_parse (text, error);
 
-  for (guint i = version; i < G_N_ELEMENTS (migrations); i++)
-    {
-      g_autofree char *sql =
-        g_strdup_printf ("BEGIN; %s PRAGMA user_version = %u; COMMIT", migrations[i], i + 1);
-
-      if (!execute (self, sql, error))
-        return FALSE;
-    }
-  return TRUE;
+  if (value == NULL)
+    g_prefix_error (error, _ ("The class’s records are damaged: "));
+  return value;
 }
+
+gboolean
+cyt_store_read (CytStore *self,
+                const char *sql,
+                const char *columns,
+                CytRowFunc read,
+                gpointer user_data,
+                GError **error)
+{
+  g_return_val_if_fail (!is_in_flight (self), FALSE);
+
+  g_autoptr (sqlite3_stmt) statement = cyt_database_prepare (self->db, sql, error);
+  int status;
+
+  if (statement == NULL)
+    return FALSE;
+
+  while ((status = sqlite3_step (statement)) == SQLITE_ROW)
+    {
+      g_autoptr (GPtrArray) row = g_ptr_array_new_with_free_func ((GDestroyNotify) cyt_value_unref);
+
+      for (int i = 0; columns[i] != '\0'; i++)
+        {
+          CytValue *value = read_column (statement, i, columns[i], error);
+
+          if (value == NULL)
+            return FALSE;
+          g_ptr_array_add (row, value);
+        }
+      read (user_data, (CytValue **) row->pdata);
+    }
+  return status == SQLITE_DONE || cyt_database_fail (self->db, error);
+}
+
+static void
+read_bytes_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  g_autoptr (sqlite3) db =
+    cyt_database_open_to_read (g_object_get_data (G_OBJECT (task), "path"), &error);
+  g_autoptr (sqlite3_stmt) statement =
+    db != NULL ? cyt_database_prepare (db, g_object_get_data (G_OBJECT (task), "sql"), &error)
+               : NULL;
+
+  if (statement == NULL)
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+
+  cyt_database_bind (statement, data);
+  if (sqlite3_step (statement) == SQLITE_ROW)
+    {
+      const void *content = sqlite3_column_blob (statement, 0);
+
+      g_task_return_pointer (task, g_bytes_new (content, sqlite3_column_bytes (statement, 0)),
+                             (GDestroyNotify) g_bytes_unref);
+    }
+  else
+    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, "%s", sqlite3_errmsg (db));
+}
+
+void
+cyt_store_read_bytes_async (CytStore *self,
+                            const char *sql,
+                            CytValue *parameters,
+                            GCancellable *cancellable,
+                            GAsyncReadyCallback callback,
+                            gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
+
+  g_object_set_data_full (G_OBJECT (task), "path", g_strdup (self->path), g_free);
+  g_object_set_data (G_OBJECT (task), "sql", (char *) sql);
+  g_task_set_task_data (task, cyt_value_ref (parameters), (GDestroyNotify) cyt_value_unref);
+  g_task_run_in_thread (task, read_bytes_in_thread);
+}
+
+GBytes *
+cyt_store_read_bytes_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+/* Opening and closing */
 
 static void
 finalize_statement (gpointer statement)
@@ -255,33 +357,46 @@ finalize_statement (gpointer statement)
 }
 
 CytStore *
-cyt_store_open (const char *path, CytCommitFunc committed, gpointer user_data, GError **error)
+cyt_store_open (const char *folder,
+                const CytStoreHandlers *handlers,
+                gpointer user_data,
+                GError **error)
 {
-  CytStore *self = g_new (CytStore, 1);
+  static GSourceFuncs functions = { .dispatch = dispatch };
+  g_autofree char *path =
+    folder != NULL ? g_build_filename (folder, CYT_STORE_FILE_NAME, NULL) : NULL;
+  sqlite3 *db = cyt_database_open (path ?: ":memory:", error);
 
-  *self = (CytStore){ .statements = g_hash_table_new_full (NULL, NULL, NULL, finalize_statement),
-                      .committed = committed,
-                      .user_data = user_data,
-                      .queued = new_batch () };
-  if ((sqlite3_open (path, &self->db) == SQLITE_OK || set_error (self, error))
-      && migrate (self, path, error))
-    return self;
+  if (db == NULL)
+    return NULL;
 
-  cyt_store_close (self);
-  return NULL;
+  CytStore *self = (CytStore *) g_source_new (&functions, sizeof *self);
+
+  self->path = g_steal_pointer (&path);
+  self->db = db;
+  self->statements = g_hash_table_new_full (NULL, NULL, NULL, finalize_statement);
+  self->handlers = handlers != NULL ? *handlers : (CytStoreHandlers){ 0 };
+  self->user_data = user_data;
+  self->writer = g_thread_pool_new (commit, self, 1, TRUE, NULL);
+  self->finished = g_async_queue_new ();
+  self->queued = new_writes ();
+  g_source_attach (&self->source, NULL);
+  return self;
 }
 
-gboolean
+void
 cyt_store_close (CytStore *self)
 {
-  while (is_busy (self) && !self->has_failed)
-    g_main_context_iteration (NULL, TRUE);
-
-  gboolean is_whole = !self->has_failed;
-
+  self->handlers = (CytStoreHandlers){ 0 };
+  cyt_store_finish (self, NULL);
+  g_thread_pool_free (self->writer, FALSE, TRUE);
+  g_clear_handle_id (&self->trial_source, g_source_remove);
+  g_async_queue_unref (self->finished);
   g_hash_table_unref (self->statements);
   g_array_unref (self->queued);
   sqlite3_close (self->db);
-  g_free (self);
-  return is_whole;
+  g_clear_error (&self->failure);
+  g_free (self->path);
+  g_source_destroy (&self->source);
+  g_source_unref (&self->source);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/epoll.h>
 
-#include "tool/cyt-dial.h"
+#include "wire/cyt-dial.h"
 #include "wire/cyt-line-reader.h"
 #include "wire/cyt-login-line.h"
 #include "wire/cyt-message.h"
@@ -410,7 +410,7 @@ cyt_bot_new (CytCrowd *crowd, const char *login, guint room)
     .lift = CYT_NOTHING,
   };
   crowd->dialling++;
-  cyt_dial_async (crowd->address, 0, on_dialled, self);
+  cyt_dial_async (crowd->address, 0, NULL, on_dialled, self);
   return self;
 }
 

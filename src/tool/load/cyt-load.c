@@ -10,9 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tool/cyt-dial.h"
 #include "tool/cyt-tool.h"
 #include "tool/load/cyt-bot.h"
+#include "wire/cyt-dial.h"
 #include "wire/cyt-login-line.h"
 #include "wire/cyt-message.h"
 

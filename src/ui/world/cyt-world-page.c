@@ -213,10 +213,13 @@ on_lost_response (CytWorldPage *self)
 }
 
 void
-cyt_world_page_show_disconnection (CytWorldPage *self, const char *message)
+cyt_world_page_show_disconnection (CytWorldPage *self, const char *message, gboolean is_final)
 {
-  gtk_label_set_text (self->lost_label, message);
-  gtk_widget_show (self->lost_bar);
+  gtk_label_set_text (self->lost_label, message ?: "");
+  gtk_widget_set_visible (gtk_info_bar_get_action_area (GTK_INFO_BAR (self->lost_bar)), is_final);
+  gtk_info_bar_set_message_type (GTK_INFO_BAR (self->lost_bar),
+                                 is_final ? GTK_MESSAGE_ERROR : GTK_MESSAGE_WARNING);
+  gtk_widget_set_visible (self->lost_bar, message != NULL);
 }
 
 /* The windows that directives open */

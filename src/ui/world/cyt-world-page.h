@@ -23,7 +23,8 @@ void cyt_world_page_show_space (CytWorldPage *self, CytSpace *space);
 void cyt_world_page_show_session (CytWorldPage *self, CytSession *session);
 void cyt_world_page_clear (CytWorldPage *self);
 
-void cyt_world_page_show_disconnection (CytWorldPage *self, const char *message);
+/* No @message takes it away. Only one that @is_final offers to join again. */
+void cyt_world_page_show_disconnection (CytWorldPage *self, const char *message, gboolean is_final);
 void cyt_world_page_show_panel (CytWorldPage *self, const char *name);
 GtkRevealer *cyt_world_page_get_sidebar_revealer (CytWorldPage *self);
 

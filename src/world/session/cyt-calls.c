@@ -92,8 +92,14 @@ end_call (Call *call, CytValue *reply, GError *error)
 }
 
 static gboolean
-on_alarm (gpointer call)
+on_alarm (gpointer user_data)
 {
+  Call *call = user_data;
+  const CytCalls *self = g_task_get_source_object (call->task);
+
+  if (cyt_link_is_interrupted (self->link)
+      && !g_cancellable_is_cancelled (g_task_get_cancellable (call->task)))
+    return G_SOURCE_CONTINUE;
   end_call (call, NULL,
             g_error_new_literal (G_IO_ERROR, G_IO_ERROR_TIMED_OUT,
                                  _ ("The server did not answer in time.")));
@@ -137,7 +143,13 @@ cyt_calls_call_async (CytCalls *self,
   g_source_set_callback (call->alarm, on_alarm, call, NULL);
   g_source_attach (call->alarm, NULL);
 
-  if (self->link == NULL || !cyt_link_send_values (self->link, "call", call->command, &error))
+  if (self->link != NULL && cyt_link_send_values (self->link, "call", call->command, &error))
+    return;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED)
+      && cyt_link_is_interrupted (self->link) && !cyt_link_is_guest (self->link))
+    g_error_free (error);
+  else
     end_call (call, NULL, error ?: new_closed_error ());
 }
 
@@ -231,7 +243,24 @@ void
 cyt_calls_resend (CytCalls *self)
 {
   for (const GList *link = self->pending.head; link != NULL; link = link->next)
-    cyt_link_send_values (self->link, "call", ((Call *) link->data)->command, NULL);
+    {
+      const Call *call = link->data;
+
+      cyt_link_send_values (self->link, "call", call->command, NULL);
+      g_source_set_ready_time (call->alarm,
+                               g_get_monotonic_time () + (gint64) self->timeout_ms * 1000);
+    }
+}
+
+void
+cyt_calls_note_interruption (CytCalls *self)
+{
+  while (self->pending.length > 0 && cyt_link_is_guest (self->link))
+    end_call (
+      g_queue_peek_head (&self->pending), NULL,
+      g_error_new_literal (
+        G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
+        _ ("The connection was lost before the server answered, so that may not have been done.")));
 }
 
 void

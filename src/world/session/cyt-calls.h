@@ -38,6 +38,9 @@ gboolean cyt_calls_read_fail (CytCalls *self, const CytValue *values);
 
 /* Under their old numbers, so that the server can tell that they are repeats. */
 void cyt_calls_resend (CytCalls *self);
+/* Calls wait for the link to come back, but for a guest's: a guest comes back as someone else,
+ * whose calls are never repeats. */
+void cyt_calls_note_interruption (CytCalls *self);
 /* Fails every call that is waiting, and all later ones. */
 void cyt_calls_close (CytCalls *self);
 

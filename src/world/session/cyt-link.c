@@ -7,35 +7,47 @@
 
 #include "wire/cyt-class-code.h"
 #include "wire/cyt-connection.h"
+#include "wire/cyt-dial.h"
+#include "wire/cyt-login-line.h"
 #include "wire/cyt-message.h"
 #include "world/session/cyt-known-servers.h"
 
 #define JOIN_TIMEOUT_SECONDS 15
 #define FIRST_RESYNC_DELAY_MS 250
 #define LONGEST_RESYNC_DELAY_MS 30000
+#define FIRST_RETRY_DELAY_MS 100
+#define LONGEST_RETRY_DELAY_MS 3000
+#define DEFAULT_PERSISTENCE_SECONDS 600
+/* A network that has gone says nothing, so a quiet server is pinged, and then given up on. */
+#define PULSE_SECONDS 3
+#define QUIET_PULSES_TO_PING 2
+#define QUIET_PULSES_TO_GIVE_UP 4
 
 struct _CytLink
 {
   GObject parent_instance;
 
   CytAddress *address;
-  char *login_line; /* until it is sent */
-  gboolean is_guest;
-
-  GCancellable *cancellable; /* fired once the link has ended */
-  GIOStream *stream;
-  char *peer; /* its numeric address */
-  GTlsCertificate *certificate;
-  gboolean is_vouched_for;
-  CytConnection *connection;
-
-  char *key; /* NULL before "hello" */
+  char *name, *password; /* NULL for a guest */
+  gboolean is_new;
   char *client_id;
-  char *last_text; /* a server's last words say why it hung up */
+  GTlsCertificate *certificate;
+  char *peer; /* its numeric address */
 
-  guint timeout_source, resync_source;
-  guint resync_delay_ms;
+  /* For one connection. */
+  GCancellable *cancellable; /* NULL between connections */
+  GSocketConnection *socket;
+  CytConnection *connection;
+  char *key;       /* NULL before "hello" */
+  char *last_text; /* a server's last words say why it hung up */
+  guint timeout_source, resync_source, pulse_source;
+  guint resync_delay_ms, n_quiet_pulses;
   gint64 resynced_at;
+
+  gboolean has_joined;
+  guint persistence;
+  gint64 interrupted_at; /* or 0 */
+  guint retry_source, retry_delay_ms;
 };
 
 G_DEFINE_QUARK (cyt_link_error_quark, cyt_link_error)
@@ -48,25 +60,60 @@ enum
   DIRECTIVE,
   TEXT,
   GARBLED,
+  INTERRUPTED,
+  RESUMED,
   ENDED,
   N_SIGNALS
 };
 
 static guint signals[N_SIGNALS];
 
-void
-cyt_link_close (CytLink *self)
+/* Ending */
+
+static void
+hang_up (CytLink *self)
 {
   g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
   g_clear_handle_id (&self->timeout_source, g_source_remove);
   g_clear_handle_id (&self->resync_source, g_source_remove);
+  g_clear_handle_id (&self->pulse_source, g_source_remove);
+  g_clear_handle_id (&self->retry_source, g_source_remove);
   if (self->connection != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->connection, self);
       cyt_connection_close (self->connection);
     }
   g_clear_object (&self->connection);
-  g_clear_object (&self->stream);
+  g_clear_object (&self->socket);
+  g_clear_pointer (&self->key, g_free);
+}
+
+void
+cyt_link_close (CytLink *self)
+{
+  hang_up (self);
+  self->interrupted_at = 0;
+}
+
+static gboolean dial (gpointer user_data);
+
+static void
+try_again (CytLink *self, const GError *error)
+{
+  gboolean is_first = self->interrupted_at == 0;
+
+  hang_up (self);
+  self->retry_delay_ms =
+    is_first ? FIRST_RETRY_DELAY_MS : MIN (2 * self->retry_delay_ms, LONGEST_RETRY_DELAY_MS);
+  /* Spread out, or a whole class would come back in the same instant. */
+  self->retry_source =
+    g_timeout_add (self->retry_delay_ms * g_random_double_range (0.5, 1), dial, self);
+  if (is_first)
+    {
+      self->interrupted_at = g_get_monotonic_time ();
+      g_signal_emit (self, signals[INTERRUPTED], 0, error);
+    }
 }
 
 G_GNUC_PRINTF (3, 4)
@@ -75,16 +122,23 @@ fail (CytLink *self, CytLinkError code, const char *format, ...)
 {
   va_list args;
 
-  if (g_cancellable_is_cancelled (self->cancellable))
-    return;
-
   va_start (args, format);
   g_autoptr (GError) error = g_error_new_valist (CYT_LINK_ERROR, code, format, args);
   va_end (args);
 
+  gint64 waited = self->interrupted_at != 0 ? g_get_monotonic_time () - self->interrupted_at : 0;
+
+  if (self->has_joined && (code == CYT_LINK_ERROR_LOST || code == CYT_LINK_ERROR_UNREACHABLE)
+      && waited < (gint64) self->persistence * G_USEC_PER_SEC)
+    {
+      try_again (self, error);
+      return;
+    }
   cyt_link_close (self);
   g_signal_emit (self, signals[ENDED], 0, error);
 }
+
+/* Sending */
 
 gboolean
 cyt_link_send_values (CytLink *self, const char *command, const CytValue *values, GError **error)
@@ -92,12 +146,12 @@ cyt_link_send_values (CytLink *self, const char *command, const CytValue *values
   g_autoptr (GString) line = g_string_new (NULL);
 
   cyt_message_write_command (line, command, values);
-  if (self->connection == NULL || self->key == NULL)
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED,
-                         _ ("You are not connected to the server."));
-  else if (line->len > CYT_MAX_COMMAND_LENGTH)
+  if (line->len > CYT_MAX_COMMAND_LENGTH)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
                          _ ("That is too long to send."));
+  else if (self->key == NULL)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_CONNECTED,
+                         _ ("You are not connected to the server."));
   else
     {
       cyt_connection_send (self->connection, line->str, line->len);
@@ -123,8 +177,9 @@ cyt_link_send (CytLink *self, GError **error, const char *command, const char *f
 static void
 greet (CytLink *self)
 {
-  cyt_link_send (self, NULL, "hello", "is{{ss}{ss}}", CYT_PROTOCOL_VERSION, self->key, "client",
-                 self->client_id, "locale", g_get_language_names ()[0]);
+  cyt_link_send (self, NULL, "hello", "is{{ss}{ss}{ss}}", CYT_PROTOCOL_VERSION, self->key, "client",
+                 self->client_id, "host", self->address->host, "locale",
+                 g_get_language_names ()[0]);
   g_signal_emit (self, signals[GREETED], 0);
 }
 
@@ -156,6 +211,53 @@ resynchronize (CytLink *self, const char *detail)
 }
 
 static void
+lose (CytLink *self)
+{
+  fail (self, CYT_LINK_ERROR_LOST,
+        _ ("The connection to the server was lost. Check your network."));
+}
+
+static gboolean
+on_pulse (gpointer user_data)
+{
+  CytLink *self = user_data;
+
+  if (++self->n_quiet_pulses == QUIET_PULSES_TO_PING)
+    cyt_link_send (self, NULL, "ping", "i", 0);
+  if (self->n_quiet_pulses == QUIET_PULSES_TO_GIVE_UP)
+    lose (self);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+pass_on (CytLink *self, const CytMessage *directive)
+{
+  gboolean is_self = g_str_equal (directive->name, "Self"),
+           resumes = is_self && self->interrupted_at != 0;
+  const char *reason;
+
+  if (g_str_equal (directive->name, "Bye") && cyt_value_unpack (directive->values, "s", &reason))
+    {
+      fail (self, CYT_LINK_ERROR_REFUSED, "%s", reason);
+      return;
+    }
+
+  /* Only a server that answers pings can be judged by its silence. */
+  if (self->pulse_source == 0 && g_str_equal (directive->name, "Time"))
+    self->pulse_source = g_timeout_add_seconds (PULSE_SECONDS, on_pulse, self);
+  if (is_self)
+    {
+      g_clear_handle_id (&self->timeout_source, g_source_remove);
+      self->has_joined = TRUE;
+      self->is_new = FALSE;
+      self->interrupted_at = 0;
+    }
+  g_signal_emit (self, signals[DIRECTIVE], 0, directive->name, directive->values);
+  if (resumes)
+    g_signal_emit (self, signals[RESUMED], 0);
+}
+
+static void
 read_directive (CytLink *self, const char *line, gboolean too_long)
 {
   g_auto (CytMessage) message = { 0 };
@@ -163,9 +265,7 @@ read_directive (CytLink *self, const char *line, gboolean too_long)
 
   if (!too_long && cyt_message_parse_directive (&message, line, &error))
     {
-      if (g_str_equal (message.name, "Self"))
-        g_clear_handle_id (&self->timeout_source, g_source_remove);
-      g_signal_emit (self, signals[DIRECTIVE], 0, message.name, message.values);
+      pass_on (self, &message);
       return;
     }
 
@@ -178,14 +278,6 @@ read_directive (CytLink *self, const char *line, gboolean too_long)
   resynchronize (self, detail);
 }
 
-/* A MOO refuses in its own words. These are LambdaCore's and ToastCore's. */
-static gboolean
-is_moo_refusal (const char *line)
-{
-  return g_str_has_prefix (line, "Either that player does not exist")
-         || g_str_has_prefix (line, "Sorry, ") || g_str_has_prefix (line, "Usage:  c");
-}
-
 /* Returns: whether @line was the answer to the login */
 static gboolean
 read_login_answer (CytLink *self, const char *line)
@@ -196,7 +288,7 @@ read_login_answer (CytLink *self, const char *line)
   const char *name =
     line[0] == '#' && cyt_message_parse (&message, line + 1, NULL) ? message.name : "";
 
-  if (is_moo_refusal (line))
+  if (cyt_line_is_moo_refusal (line))
     fail (self, CYT_LINK_ERROR_REFUSED, _ ("The server refused: %s Check your name and password."),
           self->last_text);
   else if (g_str_equal (name, "Refused") && cyt_value_unpack (message.values, "s", &reason))
@@ -221,6 +313,7 @@ on_line (CytLink *self, const char *line, gboolean too_long)
   g_autoptr (CytLink) held = g_object_ref (self);
   CytLineKind kind = cyt_line_classify (line, self->key);
 
+  self->n_quiet_pulses = 0;
   g_clear_pointer (&self->last_text, g_free);
   if (kind == CYT_LINE_DIRECTIVE)
     read_directive (self, line, too_long);
@@ -229,7 +322,8 @@ on_line (CytLink *self, const char *line, gboolean too_long)
   else if (kind == CYT_LINE_TEXT && line[0] != '\0')
     {
       self->last_text = g_utf8_make_valid (line, -1);
-      if (self->key != NULL || !read_login_answer (self, line))
+      /* A MOO's banner has been shown once already. */
+      if (self->key != NULL || (!read_login_answer (self, line) && !self->has_joined))
         g_signal_emit (self, signals[TEXT], 0, self->last_text);
     }
 }
@@ -243,11 +337,12 @@ on_closed (CytLink *self)
       _ (
         "The server hung up before you were in. Check the address, and whether it should begin with cytosol:// or moo://."));
   else if (self->last_text != NULL)
-    fail (self, CYT_LINK_ERROR_LOST, _ ("The server closed the connection, saying: %.200s"),
-          self->last_text);
+    fail (self,
+          cyt_line_is_moo_dismissal (self->last_text) ? CYT_LINK_ERROR_REFUSED
+                                                      : CYT_LINK_ERROR_LOST,
+          _ ("The server closed the connection, saying: %.200s"), self->last_text);
   else
-    fail (self, CYT_LINK_ERROR_LOST,
-          _ ("The connection to the server was lost. Check your network, and join again."));
+    lose (self);
 }
 
 /* Connecting */
@@ -276,18 +371,19 @@ restart_timeout (CytLink *self)
 static void
 log_in (CytLink *self)
 {
-  self->connection = cyt_connection_new (self->stream, CYT_MAX_DIRECTIVE_LENGTH);
+  g_autofree char *line = cyt_login_to_line (self->name, self->password, self->is_new);
+
+  self->connection = cyt_connection_new (G_IO_STREAM (self->socket), CYT_MAX_DIRECTIVE_LENGTH);
   g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);
   g_signal_connect_swapped (self->connection, "closed", G_CALLBACK (on_closed), self);
-  cyt_connection_send (self->connection, self->login_line, -1);
-  g_clear_pointer (&self->login_line, g_free);
+  cyt_connection_send (self->connection, line, -1);
   restart_timeout (self);
 }
 
 void
 cyt_link_confirm_code (CytLink *self, gboolean is_right)
 {
-  if (self->stream == NULL || self->connection != NULL)
+  if (self->socket == NULL || self->connection != NULL)
     return;
 
   g_autofree char *code = cyt_class_code_for_certificate (self->certificate);
@@ -306,20 +402,26 @@ cyt_link_confirm_code (CytLink *self, gboolean is_right)
 }
 
 static void
-check_code (CytLink *self)
+check_code (CytLink *self, GTlsConnection *tls)
 {
-  g_autofree char *code = cyt_class_code_for_certificate (self->certificate);
+  g_autofree char *before =
+    self->certificate != NULL ? cyt_class_code_for_certificate (self->certificate) : NULL;
+  g_autofree char *code = cyt_dial_get_class_code (self->socket);
   g_autofree char *known = cyt_known_servers_get_code (self->address);
+  gboolean is_vouched_for = g_tls_connection_get_peer_certificate_errors (tls) == 0;
 
-  if (code == NULL || (self->address->code != NULL && !g_str_equal (code, self->address->code)))
+  g_set_object (&self->certificate, g_tls_connection_get_peer_certificate (tls));
+  if (self->address->code != NULL)
+    cyt_link_confirm_code (self, TRUE);
+  else if (is_vouched_for
+           || (before != NULL ? g_str_equal (code, before)
+                              : self->name == NULL || g_strcmp0 (code, known) == 0))
+    log_in (self);
+  else if (before != NULL)
     fail (
       self, CYT_LINK_ERROR_CODE,
       _ (
-        "This server does not have the class code that you gave, so no password was sent. Ask your teacher for the address and code."));
-  else if (self->address->code != NULL)
-    cyt_link_confirm_code (self, TRUE);
-  else if (self->is_vouched_for || self->is_guest || g_strcmp0 (code, known) == 0)
-    log_in (self);
+        "This server’s class code has changed, so no password was sent. Ask your teacher for the address and code."));
   else
     {
       g_clear_handle_id (&self->timeout_source, g_source_remove);
@@ -327,117 +429,82 @@ check_code (CytLink *self)
     }
 }
 
-/* The class code is checked after the handshake, which proves that the server has the key. */
-static gboolean
-on_accept_certificate (CytLink *self)
-{
-  self->is_vouched_for = FALSE;
-  return TRUE;
-}
-
 static void
-note_socket (CytLink *self, GSocket *socket)
+on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (GSocketAddress) peer = g_socket_get_remote_address (socket, NULL);
+  g_autoptr (GError) error = NULL;
+  GSocketConnection *socket = cyt_dial_finish (result, &error);
 
-  cyt_socket_tune_for_lines (socket);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  g_autoptr (CytLink) self = g_object_ref (user_data);
+
+  if (socket == NULL)
+    {
+      fail (self,
+            g_error_matches (error, CYT_WIRE_ERROR, CYT_WIRE_ERROR_CERTIFICATE)
+              ? CYT_LINK_ERROR_CODE
+              : CYT_LINK_ERROR_UNREACHABLE,
+            "%s", error->message);
+      return;
+    }
+
+  g_autoptr (GSocketAddress) peer = g_socket_connection_get_remote_address (socket, NULL);
+
+  self->socket = socket;
   g_free (self->peer);
   self->peer =
     peer != NULL
       ? g_inet_address_to_string (g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (peer)))
       : NULL;
-}
-
-static void
-on_client_event (CytLink *self,
-                 GSocketClientEvent event,
-                 GSocketConnectable *connectable,
-                 GIOStream *stream)
-{
-  if (event == G_SOCKET_CLIENT_CONNECTED)
-    note_socket (self, g_socket_connection_get_socket (G_SOCKET_CONNECTION (stream)));
-  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKING)
-    g_signal_connect_object (stream, "accept-certificate", G_CALLBACK (on_accept_certificate), self,
-                             G_CONNECT_SWAPPED);
-  else if (event == G_SOCKET_CLIENT_TLS_HANDSHAKED)
-    g_set_object (&self->certificate,
-                  g_tls_connection_get_peer_certificate (G_TLS_CONNECTION (stream)));
-}
-
-static void
-explain_failure (CytLink *self, const GError *error)
-{
-  const char *host = self->address->host;
-
-  if (error->domain == G_RESOLVER_ERROR)
-    fail (self, CYT_LINK_ERROR_UNREACHABLE,
-          _ ("No computer called “%s” was found. Check the address for typing mistakes."), host);
-  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CONNECTION_REFUSED))
-    fail (
-      self, CYT_LINK_ERROR_UNREACHABLE,
-      _ (
-        "No server is running on %s at port %u. Check the address, and ask whether the class has started."),
-      host, self->address->port);
-  else if (error->domain == G_TLS_ERROR)
-    fail (
-      self, CYT_LINK_ERROR_UNREACHABLE,
-      _ (
-        "%s would not make a secure connection. If it is a plain server, begin the address with moo://."),
-      host);
-  else
-    fail (self, CYT_LINK_ERROR_UNREACHABLE,
-          _ ("%s could not be reached (%s). Check that you are on the same network."), host,
-          error->message);
-}
-
-static void
-on_connected (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (CytLink) self = user_data;
-  g_autoptr (GError) error = NULL;
-
-  self->stream =
-    (GIOStream *) g_socket_client_connect_to_host_finish (G_SOCKET_CLIENT (source), result, &error);
-  if (self->stream == NULL)
-    explain_failure (self, error);
-  else if (self->address->tls)
-    check_code (self);
+  if (self->address->tls)
+    check_code (self, G_TLS_CONNECTION (cyt_dial_get_stream (socket)));
   else
     log_in (self);
 }
 
-static char *
-write_login (const CytLogin *login)
+static gboolean
+dial (gpointer user_data)
 {
-  if (login->name == NULL)
-    return g_strdup ("connect guest");
+  CytLink *self = user_data;
 
-  g_autoptr (CytValue) values = cyt_value_pack ("ss", login->name, login->password);
-  g_autofree char *name = cyt_value_to_text (cyt_value_get_item (values, 0));
-  g_autofree char *password = cyt_value_to_text (cyt_value_get_item (values, 1));
-
-  return g_strjoin (" ", login->is_new ? "create" : "connect", name, password, NULL);
+  self->retry_source = 0;
+  self->cancellable = g_cancellable_new ();
+  cyt_dial_async (self->address, 0, self->cancellable, on_dialled, self);
+  restart_timeout (self);
+  return G_SOURCE_REMOVE;
 }
 
 CytLink *
 cyt_link_new (const CytAddress *address, const CytLogin *login)
 {
   CytLink *self = g_object_new (CYT_TYPE_LINK, NULL);
-  g_autoptr (GSocketClient) client = g_socket_client_new ();
-  g_autoptr (GSocketConnectable) server = g_network_address_new (address->host, address->port);
 
   self->address = cyt_address_copy (address);
-  self->login_line = write_login (login);
-  self->is_guest = login->name == NULL;
-
-  /* A class is on the local network, where a school's web proxy cannot reach. */
-  g_socket_client_set_enable_proxy (client, FALSE);
-  g_socket_client_set_tls (client, address->tls);
-  g_signal_connect_object (client, "event", G_CALLBACK (on_client_event), self, G_CONNECT_SWAPPED);
-  g_socket_client_connect_async (client, server, self->cancellable, on_connected,
-                                 g_object_ref (self));
-  restart_timeout (self);
+  self->name = g_strdup (login->name);
+  self->password = g_strdup (login->password);
+  self->is_new = login->is_new;
+  dial (self);
   return self;
+}
+
+void
+cyt_link_set_persistence (CytLink *self, guint seconds)
+{
+  self->persistence = seconds;
+}
+
+gboolean
+cyt_link_is_interrupted (CytLink *self)
+{
+  return self->interrupted_at != 0;
+}
+
+gboolean
+cyt_link_is_guest (CytLink *self)
+{
+  return self->name == NULL;
 }
 
 const CytAddress *
@@ -464,12 +531,12 @@ cyt_link_finalize (GObject *object)
   CytLink *self = CYT_LINK (object);
 
   cyt_link_close (self);
-  g_object_unref (self->cancellable);
+
   g_clear_object (&self->certificate);
   cyt_address_free (self->address);
   g_free (self->peer);
-  g_free (self->login_line);
-  g_free (self->key);
+  g_free (self->name);
+  g_free (self->password);
   g_free (self->client_id);
   g_free (self->last_text);
 
@@ -493,6 +560,10 @@ cyt_link_class_init (CytLinkClass *klass)
                                 G_TYPE_NONE, 1, string);
   signals[GARBLED] = g_signal_new ("garbled", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, string);
+  signals[INTERRUPTED] = g_signal_new ("interrupted", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL,
+                                       NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
+  signals[RESUMED] =
+    g_signal_new ("resumed", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[ENDED] = g_signal_new ("ended", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 1, G_TYPE_ERROR);
 }
@@ -500,7 +571,6 @@ cyt_link_class_init (CytLinkClass *klass)
 static void
 cyt_link_init (CytLink *self)
 {
-  self->cancellable = g_cancellable_new ();
   self->client_id = cyt_random_hex (2 * CYT_KEY_LENGTH);
-  self->is_vouched_for = TRUE;
+  self->persistence = DEFAULT_PERSISTENCE_SECONDS;
 }

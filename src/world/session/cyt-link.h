@@ -4,12 +4,13 @@
  * Signals:
  *   confirm-code (const char *code, gboolean has_changed)
  *       No password has been sent yet. Answer with cyt_link_confirm_code().
- *   greeted ()      "hello" has been sent: at first, and again after lines were lost
+ *   greeted ()      "hello" has been sent: at first, and again after lines or the link were lost
+ *   interrupted (const GError *error)   the link was lost, and it is trying to join again
+ *   resumed ()                          and now it has
  *   directive (const char *name, CytValue *values)
  *   text (const char *line)
  *   garbled (const char *detail)
- *   ended (const GError *error)   once, unless cyt_link_close() came first. The message says what
- * to do.
+ *   ended (const GError *error)   once, unless cyt_link_close() came first
  */
 
 #pragma once
@@ -45,6 +46,10 @@ G_DECLARE_FINAL_TYPE (CytLink, cyt_link, CYT, LINK, GObject)
 
 CytLink *cyt_link_new (const CytAddress *address, const CytLogin *login);
 void cyt_link_confirm_code (CytLink *self, gboolean is_right);
+/* How long it goes on trying after an interruption. It is ten minutes at first. */
+void cyt_link_set_persistence (CytLink *self, guint seconds);
+gboolean cyt_link_is_interrupted (CytLink *self);
+gboolean cyt_link_is_guest (CytLink *self);
 /* What is queued is still sent. */
 void cyt_link_close (CytLink *self);
 

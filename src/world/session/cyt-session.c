@@ -228,6 +228,15 @@ on_text (CytSession *self, const char *line)
   cyt_panels_add_chat (self->panels, CYT_CHAT_TEXT, FALSE, "", line);
 }
 
+/* The server stores a pose only now and then, so after a crash ours is the later one. */
+static void
+on_greeted (CytSession *self)
+{
+  self->has_unsent_move |= cyt_link_is_interrupted (self->link);
+  send_move (self);
+  cyt_calls_resend (self->calls);
+}
+
 /* What the player does */
 
 gboolean
@@ -313,7 +322,8 @@ cyt_session_flush (CytSession *self)
 gboolean
 cyt_session_is_settled (CytSession *self)
 {
-  return self->asset_base != NULL && cyt_graph_is_complete (self->graph)
+  return self->asset_base != NULL && !cyt_link_is_interrupted (self->link)
+         && cyt_graph_is_complete (self->graph)
          && !cyt_loader_is_busy (cyt_space_get_loader (self->space))
          && !cyt_calls_are_pending (self->calls) && cyt_server_clock_is_answered (self->clock);
 }
@@ -381,8 +391,9 @@ cyt_session_new (const CytAddress *address, const CytLogin *login)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->link, "text", G_CALLBACK (on_text), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->link, "garbled", G_CALLBACK (on_garbled), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->link, "greeted", G_CALLBACK (cyt_calls_resend), self->calls,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->link, "greeted", G_CALLBACK (on_greeted), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->link, "interrupted", G_CALLBACK (cyt_calls_note_interruption),
+                           self->calls, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->link, "ended", G_CALLBACK (cyt_calls_close), self->calls,
                            G_CONNECT_SWAPPED);
   return self;

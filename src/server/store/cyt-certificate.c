@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "server/net/cyt-certificate.h"
+#include "server/store/cyt-certificate.h"
 
 #include <glib/gi18n.h>
 #include <gnutls/crypto.h>
@@ -60,10 +60,51 @@ generate (void)
   return pem;
 }
 
+/* GIO takes any key, and a wrong one would then fail each handshake without a word. */
+static gboolean
+is_pair (GTlsCertificate *certificate)
+{
+  g_autofree char *pem = NULL, *key = NULL;
+  gnutls_certificate_credentials_t credentials = NULL;
+
+  g_object_get (certificate, "certificate-pem", &pem, "private-key-pem", &key, NULL);
+
+  gboolean matches = key != NULL && gnutls_certificate_allocate_credentials (&credentials) == 0
+                     && gnutls_certificate_set_x509_key_mem (
+                          credentials, &(gnutls_datum_t){ (guchar *) pem, strlen (pem) },
+                          &(gnutls_datum_t){ (guchar *) key, strlen (key) }, GNUTLS_X509_FMT_PEM)
+                          >= 0;
+
+  g_clear_pointer (&credentials, gnutls_certificate_free_credentials);
+  return matches;
+}
+
+GTlsCertificate *
+cyt_certificate_read (const char *file, const char *key_file, GError **error)
+{
+  g_autoptr (GTlsCertificate) certificate =
+    g_tls_certificate_new_from_files (file, key_file ?: file, error);
+
+  if (certificate != NULL && is_pair (certificate))
+    return g_steal_pointer (&certificate);
+  if (certificate != NULL)
+    g_set_error_literal (error, G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE,
+                         _ ("the key is not that of the first certificate"));
+  g_prefix_error (error, "%s: ", file);
+  return NULL;
+}
+
+gboolean
+cyt_certificate_write (const char *file, const char *pem, GError **error)
+{
+  return g_file_set_contents_full (
+    file, pem, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
+}
+
 GTlsCertificate *
 cyt_certificate_ensure (const char *data_folder, GError **error)
 {
-  g_autofree char *path = g_build_filename (data_folder, "certificate.pem", NULL);
+  g_autofree char *path = g_build_filename (data_folder, CYT_CERTIFICATE_FILE_NAME, NULL);
 
   if (!g_file_test (path, G_FILE_TEST_EXISTS))
     {
@@ -72,15 +113,8 @@ cyt_certificate_ensure (const char *data_folder, GError **error)
       if (pem == NULL)
         g_set_error_literal (error, G_TLS_ERROR, G_TLS_ERROR_MISC,
                              _ ("could not make a certificate"));
-      if (pem == NULL
-          || !g_file_set_contents_full (
-            path, pem, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600,
-            error))
+      if (pem == NULL || !cyt_certificate_write (path, pem, error))
         return NULL;
     }
-
-  GTlsCertificate *certificate = g_tls_certificate_new_from_file (path, error);
-
-  g_prefix_error (error, "%s: ", path);
-  return certificate;
+  return cyt_certificate_read (path, NULL, error);
 }

@@ -1,11 +1,12 @@
 #include "config.h"
 
-#include "server/objects/cyt-actions.h"
+#include "server/worldfile/cyt-actions.h"
 
 #include <glib/gi18n.h>
 
 #include "server/objects/cyt-interest.h"
-#include "server/objects/cyt-types.h"
+#include "server/objects/cyt-places.h"
+#include "server/players/cyt-progress.h"
 
 typedef struct
 {
@@ -24,9 +25,7 @@ get_object (const CytValue *action, const char *field, const CytCall *call, GErr
 
   if (object == NULL)
     cyt_refuse (error, _ ("there is no object “%s”"), key);
-  return object != NULL && call->player != NULL
-           ? cyt_realm_personalize (call->realm, object, call->player)
-           : object;
+  return cyt_realm_personalize (call->realm, object, call->player);
 }
 
 /* Returns: the field's text, with the player's name for "$player" */
@@ -39,29 +38,17 @@ get_text (const CytValue *action, const char *field, const CytCall *call)
   return g_string_free (text, FALSE);
 }
 
-CytValue *
-cyt_pose_from_fields (const CytValue *fields, GError **error)
-{
-  CytValue *position = cyt_value_lookup (fields, "position"),
-           *orientation = cyt_value_lookup (fields, "orientation");
-
-  if (cyt_type_admits ("SFVec3f", position)
-      && (orientation == NULL || cyt_type_admits ("SFRotation", orientation)))
-    return orientation != NULL ? cyt_value_pack ("vv", position, orientation)
-                               : cyt_value_pack ("v{ffff}", position, 0.0, 0.0, 1.0, 0.0);
-
-  cyt_refuse (error,
-              _ ("it needs a “position” of three numbers, and any “orientation” must have four"));
-  return NULL;
-}
-
 static gboolean
 check_pass (const CytValue *action, const CytCall *call, GError **error)
 {
-  const CytObject *definer;
+  const CytVerb *verb = cyt_object_find_verb (call->object->parent, call->verb, NULL);
 
-  return cyt_object_find_verb (call->object->parent, call->verb, &definer) != NULL
-         || cyt_refuse (error, _ ("its parent has no verb “%s” to pass to"), call->verb);
+  if (verb == NULL)
+    return cyt_refuse (error, _ ("its parent has no verb “%s” to pass to"), call->verb);
+  return verb->file == NULL
+         || cyt_refuse (error,
+                        _ ("only a behaviour can pass to one, and its parent’s verb is in %s"),
+                        verb->file);
 }
 
 static gboolean
@@ -97,8 +84,9 @@ run_say (const CytValue *action, const CytCall *call, GError **error)
 {
   g_autofree char *text = get_text (action, "text", call);
 
-  cyt_interest_tell_room (
-    call->object, g_str_equal (cyt_value_lookup_string (action, "do"), "say") ? "Say" : "Emote",
+  cyt_interest_tell_speech (
+    call->realm, call->object,
+    g_str_equal (cyt_value_lookup_string (action, "do"), "say") ? CYT_SPEECH_SAY : CYT_SPEECH_EMOTE,
     text);
   return TRUE;
 }
@@ -117,8 +105,6 @@ static gboolean
 check_commands (const CytValue *action, const CytCall *call, GError **error)
 {
   const CytValue *choices = cyt_value_lookup (action, "choices");
-  const CytObject *definer;
-
   for (guint i = 0; i < MAX (cyt_value_get_length (choices), 1); i++)
     {
       const CytValue *choice = cyt_value_get_item (choices, i);
@@ -126,7 +112,7 @@ check_commands (const CytValue *action, const CytCall *call, GError **error)
       if (cyt_value_lookup_string (choice, "label") == NULL
           || cyt_value_lookup_string (choice, "verb") == NULL)
         return cyt_refuse (error, _ ("it needs “choices”, each with a “label” and a “verb”"));
-      if (cyt_object_find_verb (call->object, cyt_value_lookup_string (choice, "verb"), &definer)
+      if (cyt_object_find_verb (call->object, cyt_value_lookup_string (choice, "verb"), NULL)
           == NULL)
         return cyt_refuse (error, _ ("the object has no verb “%s”"),
                            cyt_value_lookup_string (choice, "verb"));
@@ -156,8 +142,8 @@ static gboolean
 run_entry (const CytValue *action, const CytCall *call, GError **error)
 {
   g_autofree char *text = get_text (action, "text", call);
-  g_autoptr (CytValue) id =
-    cyt_player_add_entry (call->player, cyt_value_lookup_string (action, "title"), text, error);
+  g_autoptr (CytValue) id = cyt_progress_add_text (
+    call->player->progress, cyt_value_lookup_string (action, "title"), text, error);
 
   return id != NULL;
 }
@@ -219,8 +205,16 @@ cyt_action_check (
 }
 
 CytValue *
-cyt_actions_run (const CytValue *actions, const CytCall *call, GError **error)
+cyt_actions_run (const CytCall *call, GError **error)
 {
+  const CytValue *actions = cyt_object_find_verb (call->definer, call->verb, NULL)->actions;
+
+  if (call->player == NULL)
+    {
+      cyt_refuse (error, _ ("“%s” is a list of actions, which only a player can set off"),
+                  call->verb);
+      return NULL;
+    }
   for (guint i = 0; i < cyt_value_get_length (actions); i++)
     if (!find_action (cyt_value_get_item (actions, i))
            ->run (cyt_value_get_item (actions, i), call, error))

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "server/cyt-review.h"
+#include "server/worldfile/cyt-review.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -21,8 +21,7 @@ looks_alike (const char *a, const char *b)
 static void
 review_name (const CytObject *object, const char *name)
 {
-  if (cyt_object_get_type (object, name) != NULL
-      || cyt_object_get (object->parent, name, NULL) != NULL)
+  if (cyt_object_get_type (object, name) != NULL || cyt_object_has_property (object->parent, name))
     return;
 
   for (const CytObject *ancestor = object->parent; ancestor != NULL; ancestor = ancestor->parent)

@@ -12,10 +12,7 @@ G_BEGIN_DECLS
 /* Finds every fault that can be found before it runs, so that a verb does not stop halfway. */
 gboolean cyt_action_check (
   const CytValue *action, CytRealm *realm, CytObject *object, const char *verb, GError **error);
-CytValue *cyt_actions_run (const CytValue *actions, const CytCall *call, GError **error);
-
-/* Reads the "position" and "orientation" of @fields. Returns: (nullable): {position, orientation}
- */
-CytValue *cyt_pose_from_fields (const CytValue *fields, GError **error);
+/* The run function of a CytVerb that has actions. */
+CytValue *cyt_actions_run (const CytCall *call, GError **error);
 
 G_END_DECLS

@@ -7,6 +7,6 @@
 G_BEGIN_DECLS
 
 /* An error names the file, the place in it and the cause. */
-gboolean cyt_world_file_read (CytRealm *realm, const char *folder, GError **error);
+gboolean cyt_world_file_read (CytRealm *realm, GError **error);
 
 G_END_DECLS

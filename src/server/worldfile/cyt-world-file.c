@@ -1,13 +1,16 @@
 #include "config.h"
 
-#include "server/objects/cyt-world-file.h"
+#include "server/worldfile/cyt-world-file.h"
 
 #include <glib/gi18n.h>
-#include <json-glib/json-glib.h>
+
 #include <string.h>
 
-#include "server/objects/cyt-actions.h"
+#include "server/behaviours/cyt-behaviours.h"
+#include "server/cyt-json-file.h"
+#include "server/objects/cyt-places.h"
 #include "server/objects/cyt-types.h"
+#include "server/worldfile/cyt-actions.h"
 
 /* Leaves room within the wire's limit for the lists that a representation adds. */
 #define MAX_DEPTH 24
@@ -90,25 +93,25 @@ typedef gboolean (*Step) (CytRealm *realm,
 static gboolean
 read_parent (CytRealm *realm, CytObject *object, const CytValue *fields, GError **error)
 {
-  static const char *const members[] = { "parent",          "location", "properties", "personal",
-                                         "personal_values", "verbs",    NULL };
+  static const char *const members[] = { "parent",          "location",  "properties", "personal",
+                                         "personal_values", "published", "types",      "verbs",
+                                         "behaviour",       NULL };
   const char *key = cyt_value_lookup_string (fields, "parent") ?: "Generic";
 
   if (!check_members (fields, members, error))
     return FALSE;
 
-  const CytObject *parent =
+  CytObject *parent =
     (g_str_equal (key, "Player") ? NULL : g_hash_table_lookup (realm->classes, key))
       ?: g_hash_table_lookup (realm->by_key, key);
 
   if (parent == NULL)
     return cyt_refuse (error, _ ("there is no object “%s”, and the classes are %s"), key,
-                       "SceneRoot, Room, Generic, VRMLButton, GFSD, GenericIO");
+                       "SceneRoot, Room, Generic, VRMLButton, GFSD, GenericIO, Robot");
+  if (cyt_object_is_a (parent, object))
+    return cyt_refuse (error, _ ("it is its own ancestor"));
 
-  for (const CytObject *ancestor = parent; ancestor != NULL; ancestor = ancestor->parent)
-    if (ancestor == object)
-      return cyt_refuse (error, _ ("it is its own ancestor"));
-  object->parent = parent;
+  cyt_object_set_parent (object, parent);
   return TRUE;
 }
 
@@ -130,8 +133,20 @@ read_definitions (CytRealm *realm, CytObject *object, const CytValue *fields, GE
       cyt_object_define (object, name, NULL, cyt_value_ref (value));
 
   for (guint i = 0; cyt_value_unpack (cyt_value_get_item (verbs, i), "sv", &name, &value); i++)
-    cyt_object_define_verb (object, name, (CytVerb){ .actions = cyt_value_ref (value) });
+    cyt_object_define_verb (object, name,
+                            (CytVerb){ cyt_actions_run, TRUE, cyt_value_ref (value) });
   return TRUE;
+}
+
+static gboolean
+read_behaviour (CytRealm *realm, CytObject *object, const CytValue *fields, GError **error)
+{
+  if (cyt_value_lookup (fields, "behaviour") == NULL)
+    return TRUE;
+  if (cyt_value_lookup_string (fields, "behaviour") == NULL)
+    return cyt_refuse (error, _ ("“behaviour” must be the name of a file, such as \"door.js\""));
+  return cyt_behaviours_attach (realm->behaviours, object,
+                                cyt_value_lookup_string (fields, "behaviour"), error);
 }
 
 static gboolean
@@ -144,7 +159,7 @@ check_ports (const CytValue *ports, GError **error)
 
   for (guint i = 0; i < cyt_value_get_length (ports); i++)
     if (!cyt_value_unpack (cyt_value_get_item (ports, i), "ss", &name, &type))
-      return cyt_refuse (error, _ ("each input and output needs a type, such as \"SFColor\""));
+      return cyt_refuse (error, _ ("each name needs a type, such as \"SFColor\""));
     else if (!cyt_type_is_known (type))
       return cyt_refuse (
         error, _ ("“%s” is of type %s, which cannot travel between server and client"), name, type);
@@ -152,29 +167,58 @@ check_ports (const CytValue *ports, GError **error)
 }
 
 static gboolean
-check_properties (CytRealm *realm, CytObject *object, const CytValue *fields, GError **error)
+read_types (CytRealm *realm, CytObject *object, const CytValue *fields, GError **error)
 {
-  const CytValue *properties = cyt_value_lookup (fields, "properties"),
-                 *personal = cyt_value_lookup (fields, "personal_values");
-  const char *name;
-  CytValue *value;
+  const CytValue *types = cyt_value_lookup (fields, "types");
+  const char *name, *type;
 
-  if (!check_ports (cyt_object_get (object, "vrml_inputs", NULL), error)
+  if (!check_ports (types, error)
+      || !check_ports (cyt_object_get (object, "vrml_inputs", NULL), error)
       || !check_ports (cyt_object_get (object, "vrml_outputs", NULL), error))
     return FALSE;
+
+  for (guint i = 0; cyt_value_unpack (cyt_value_get_item (types, i), "ss", &name, &type); i++)
+    if (cyt_object_has_property (object->parent, name))
+      return cyt_refuse (error, _ ("“%s” is inherited, so its type cannot change"), name);
+    else
+      cyt_object_own_property (object, name)->type = g_intern_string (type);
+  return TRUE;
+}
+
+static gboolean
+read_flag (CytObject *object,
+           const CytValue *fields,
+           const char *member,
+           CytPropertyFlags flag,
+           GError **error)
+{
+  const CytValue *names = cyt_value_lookup (fields, member);
+  const char *name;
+
+  if (names != NULL && !cyt_type_admits ("MFString", names))
+    return cyt_refuse (error, _ ("“%s” must be a list of property names"), member);
+
+  for (guint i = 0; (name = cyt_value_get_string (cyt_value_get_item (names, i))) != NULL; i++)
+    if (!cyt_object_has_property (object, name))
+      return cyt_refuse (error, _ ("“%s”: there is no property “%s”"), member, name);
+    else
+      cyt_object_own_property (object, name)->flags |= flag;
+  return TRUE;
+}
+
+static gboolean
+check_properties (CytRealm *realm, CytObject *object, const CytValue *fields, GError **error)
+{
+  const CytValue *properties = cyt_value_lookup (fields, "properties");
+  const char *name;
+  CytValue *value;
 
   for (guint i = 0; cyt_value_unpack (cyt_value_get_item (properties, i), "sv", &name, &value); i++)
     if (!cyt_object_check_value (object, name, value, error))
       return FALSE;
 
-  if (personal != NULL && !cyt_type_admits ("MFString", personal))
-    return cyt_refuse (error, _ ("“personal_values” must be a list of property names"));
-  for (guint i = 0; (name = cyt_value_get_string (cyt_value_get_item (personal, i))) != NULL; i++)
-    if (cyt_object_get (object, name, NULL) == NULL)
-      return cyt_refuse (error, _ ("it has no property “%s” to make personal"), name);
-    else
-      cyt_object_own_property (object, name)->is_personal = TRUE;
-  return TRUE;
+  return read_flag (object, fields, "personal_values", CYT_PROPERTY_PERSONAL, error)
+         && read_flag (object, fields, "published", CYT_PROPERTY_PUBLISHED, error);
 }
 
 static gboolean
@@ -192,9 +236,11 @@ read_location (CytRealm *realm, CytObject *object, const CytValue *fields, GErro
   if (cyt_object_holds (object, location))
     return cyt_refuse (error, _ ("it is inside itself"));
 
-  cyt_realm_move (realm, object, location);
+  /* The realm fills in the contents when it starts. */
+  object->location = location;
+  object->home = location->id;
   if (is_personal)
-    g_array_append_vals (realm->personal_objects, &(CytPersonalObject){ object, location }, 1);
+    g_ptr_array_add (realm->personal_objects, object);
   return TRUE;
 }
 
@@ -223,10 +269,7 @@ check_verbs (CytRealm *realm, CytObject *object, const CytValue *fields, GError 
 static gboolean
 is_personal (const CytRealm *realm, const CytObject *object)
 {
-  for (guint i = 0; i < realm->personal_objects->len; i++)
-    if (g_array_index (realm->personal_objects, CytPersonalObject, i).original == object)
-      return TRUE;
-  return FALSE;
+  return g_ptr_array_find (realm->personal_objects, object, NULL);
 }
 
 static gboolean
@@ -239,8 +282,8 @@ check_sharing (CytRealm *realm, CytObject *object, const CytValue *fields, GErro
 static gboolean
 read_objects (CytRealm *realm, const CytValue *objects, GError **error)
 {
-  static const Step steps[] = { read_parent,   read_definitions, check_properties,
-                                read_location, check_sharing,    check_verbs };
+  static const Step steps[] = { read_parent,    read_definitions, read_types,    check_properties,
+                                read_behaviour, read_location,    check_sharing, check_verbs };
   const char *key;
   CytValue *fields;
 
@@ -267,11 +310,6 @@ read_objects (CytRealm *realm, const CytValue *objects, GError **error)
           return FALSE;
         }
 
-  /* The originals are only ever copied. */
-  for (guint i = 0; i < realm->personal_objects->len; i++)
-    cyt_realm_move (
-      realm, (CytObject *) g_array_index (realm->personal_objects, CytPersonalObject, i).original,
-      NULL);
   return TRUE;
 }
 
@@ -303,12 +341,6 @@ clear_route (gpointer data)
 }
 
 static gboolean
-has_property (const CytObject *object, const char *name)
-{
-  return cyt_object_get_type (object, name) != NULL || cyt_object_get (object, name, NULL) != NULL;
-}
-
-static gboolean
 read_route (CytRealm *realm, const CytValue *fields, GError **error)
 {
   const char *output, *input;
@@ -318,10 +350,10 @@ read_route (CytRealm *realm, const CytValue *fields, GError **error)
 
   if (to == NULL)
     return FALSE;
-  if (!has_property (from, output) || !has_property (to, input))
+  if (!cyt_object_has_property (from, output) || !cyt_object_has_property (to, input))
     return cyt_refuse (
       error, _ ("there is no property “%s”"),
-      cyt_value_lookup_string (fields, has_property (from, output) ? "to" : "from"));
+      cyt_value_lookup_string (fields, cyt_object_has_property (from, output) ? "to" : "from"));
 
   const char *from_type = cyt_object_get_type (from, output),
              *to_type = cyt_object_get_type (to, input);
@@ -357,7 +389,7 @@ read_goal (const CytRealm *realm, const CytValue *fields, GError **error)
   const char *id = cyt_value_lookup_string (fields, "id"),
              *text = cyt_value_lookup_string (fields, "text"),
              *when = cyt_value_lookup_string (fields, "when"), *name = NULL;
-  const CytObject *object = NULL, *definer;
+  const CytObject *object = NULL;
 
   if (!check_members (fields, members, error))
     return NULL;
@@ -370,7 +402,7 @@ read_goal (const CytRealm *realm, const CytValue *fields, GError **error)
   else if (!g_strv_contains (own_events, when)
            && (object = split_path (realm, when, &name, error)) == NULL)
     return NULL;
-  else if (object != NULL && cyt_object_find_verb (object, name, &definer) == NULL
+  else if (object != NULL && cyt_object_find_verb (object, name, NULL) == NULL
            && !cyt_object_has_output (object, name))
     cyt_refuse (error, _ ("“%s” is neither a verb nor an output"), when);
   else
@@ -461,34 +493,19 @@ read_world (CytRealm *realm, const CytValue *world, GError **error)
 }
 
 gboolean
-cyt_world_file_read (CytRealm *realm, const char *folder, GError **error)
+cyt_world_file_read (CytRealm *realm, GError **error)
 {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  g_autofree char *path = g_build_filename (folder, "world.json", NULL);
-  g_autofree char *text = NULL;
-  g_autoptr (JsonParser) parser = json_parser_new_immutable ();
-  g_autoptr (CytValue) world = NULL;
-  g_autoptr (GError) fault = NULL;
+  g_autofree char *path = g_build_filename (realm->folder, "world.json", NULL);
+  g_autoptr (JsonParser) parser = cyt_json_file_parse (path, error);
 
-  if (!g_file_get_contents (path, &text, NULL, error))
+  if (parser == NULL)
     return FALSE;
 
-  if (!json_parser_load_from_data (
-        parser, g_str_has_prefix (text, byte_order_mark) ? text + strlen (byte_order_mark) : text,
-        -1, &fault))
-    {
-      /* The library's own words are often about the wrong bracket, but its place is right. */
-      g_auto (GStrv) parts = g_regex_split_simple ("(:[0-9]+:[0-9]+): ", fault->message, 0, 0);
+  g_autoptr (CytValue) world =
+    json_parser_get_root (parser) != NULL ? convert (json_parser_get_root (parser), 0) : NULL;
 
-      return cyt_refuse (
-        error,
-        _ (
-          "%s%s: this is not JSON in UTF-8; look for a stray or missing comma, bracket or straight quote"),
-        path, parts[1] ?: "");
-    }
-
-  world = json_parser_get_root (parser) != NULL ? convert (json_parser_get_root (parser), 0) : NULL;
-  if (read_world (realm, world, error))
+  if (world != NULL ? read_world (realm, world, error)
+                    : cyt_refuse (error, _ ("the file is empty")))
     return TRUE;
   g_prefix_error (error, "%s: ", path);
   return FALSE;

@@ -1,0 +1,15 @@
+/* What cytosol-server can do with a data folder besides serving it. */
+
+#pragma once
+
+#include "server/cyt-server.h"
+
+G_BEGIN_DECLS
+
+/* Each returns the exit status. */
+
+/* Makes the account or sets its password, from CYTOSOL_PASSWORD or a prompt. */
+int cyt_task_account (const CytServerOptions *options, const char *name, gboolean is_wizard);
+int cyt_task_backup (const CytServerOptions *options, const char *destination);
+
+G_END_DECLS

@@ -1,0 +1,202 @@
+#include "config.h"
+
+#include "server/net/cyt-private-files.h"
+
+#include <string.h>
+
+#include "server/net/cyt-client.h"
+#include "server/store/cyt-passwords.h"
+
+#define MAX_FILE_BYTES ((goffset) 4 * 1000 * 1000)
+#define MAX_PLAYER_BYTES ((gsize) 64 * 1000 * 1000)
+#define MAX_PLAYER_FILES 1000
+#define NAME_DIGITS 32
+
+typedef struct
+{
+  SoupServerMessage *message;
+  guint64 ticket;
+} Upload;
+
+struct _CytPrivateFiles
+{
+  CytServer *server;
+  GQueue uploads;
+  GCancellable *cancellable;
+};
+
+/* Reads "/private/SECRET/NAME". Returns: (nullable) */
+static CytPlayer *
+find_player (const CytPrivateFiles *self, const char *path, const char **name)
+{
+  g_auto (GStrv) parts = g_strsplit (path, "/", 4);
+  GHashTableIter iter;
+  const CytClient *client;
+
+  if (g_strv_length (parts) != 4)
+    return NULL;
+
+  *name = path + strlen (path) - strlen (parts[3]);
+  for (g_hash_table_iter_init (&iter, self->server->clients);
+       g_hash_table_iter_next (&iter, (gpointer *) &client, NULL);)
+    if (cyt_secrets_equal (client->secret, parts[2]))
+      return client->player;
+  return NULL;
+}
+
+/* Returns: (nullable): the ending for a picture, going by its first bytes */
+static const char *
+find_ending (GBytes *content)
+{
+  gsize size;
+  const char *bytes = g_bytes_get_data (content, &size);
+
+  if (size > 8 && memcmp (bytes, "\x89PNG\r\n\x1a\n", 8) == 0)
+    return "png";
+  return size > 3 && memcmp (bytes, "\xff\xd8\xff", 3) == 0 ? "jpeg" : NULL;
+}
+
+static gboolean
+has_room (const CytPlayer *player, gsize size)
+{
+  GHashTableIter iter;
+  gpointer other;
+
+  for (g_hash_table_iter_init (&iter, player->files); g_hash_table_iter_next (&iter, NULL, &other);)
+    size += GPOINTER_TO_SIZE (other);
+  return size <= MAX_PLAYER_BYTES && g_hash_table_size (player->files) < MAX_PLAYER_FILES;
+}
+
+/* A file is named after its content, so sending it again does no harm. Returns: the status */
+static guint
+store (CytPrivateFiles *self, SoupServerMessage *message, CytPlayer *player)
+{
+  g_autoptr (GBytes) content =
+    soup_message_body_flatten (soup_server_message_get_request_body (message));
+  g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, content);
+
+  if (find_ending (content) == NULL)
+    return SOUP_STATUS_UNSUPPORTED_MEDIA_TYPE;
+
+  g_autofree char *name = g_strdup_printf ("%.*s.%s", NAME_DIGITS, digest, find_ending (content));
+
+  if (!cyt_store_can_save (self->server->store)
+      || (!g_hash_table_contains (player->files, name)
+          && !has_room (player, g_bytes_get_size (content))))
+    return SOUP_STATUS_INSUFFICIENT_STORAGE;
+
+  Upload *upload = g_new (Upload, 1);
+
+  g_hash_table_insert (player->files, g_strdup (name),
+                       GSIZE_TO_POINTER (g_bytes_get_size (content)));
+  cyt_store_write_bytes (self->server->store, "INSERT OR IGNORE INTO files VALUES (?, ?, ?)",
+                         content, "os", player->body->id, name);
+  soup_server_message_set_response (message, "text/plain", SOUP_MEMORY_COPY, name, strlen (name));
+  *upload = (Upload){ cyt_http_hold (message), cyt_store_get_ticket (self->server->store) };
+  g_queue_push_tail (&self->uploads, upload);
+  return SOUP_STATUS_CREATED;
+}
+
+void
+cyt_private_files_release (CytPrivateFiles *self)
+{
+  gboolean can_save = cyt_store_can_save (self->server->store);
+
+  while (self->uploads.length > 0
+         && (!can_save
+             || cyt_store_is_committed (self->server->store,
+                                        ((Upload *) g_queue_peek_head (&self->uploads))->ticket)))
+    {
+      g_autofree Upload *upload = g_queue_pop_head (&self->uploads);
+
+      cyt_http_answer (upload->message,
+                       can_save ? SOUP_STATUS_CREATED : SOUP_STATUS_INSUFFICIENT_STORAGE, NULL);
+    }
+}
+
+static void
+on_read (GObject *source, GAsyncResult *result, gpointer message)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) content = cyt_store_read_bytes_finish (result, &error);
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_object_unref (message);
+  else
+    cyt_http_answer (message, content != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND, content);
+}
+
+static guint
+fetch (CytPrivateFiles *self, SoupServerMessage *message, const CytPlayer *player, const char *name)
+{
+  if (!g_hash_table_contains (player->files, name))
+    return SOUP_STATUS_NOT_FOUND;
+
+  SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
+  g_autoptr (CytValue) parameters = cyt_value_pack ("os", player->body->id, name);
+
+  soup_message_headers_set_content_type (
+    headers, g_str_has_suffix (name, ".png") ? "image/png" : "image/jpeg", NULL);
+  soup_message_headers_append (headers, "Cache-Control", "no-store");
+  cyt_store_read_bytes_async (self->server->store,
+                              "SELECT content FROM files WHERE player = ? AND name = ?", parameters,
+                              self->cancellable, on_read, cyt_http_hold (message));
+  return SOUP_STATUS_OK;
+}
+
+/* Before the body is read. */
+static void
+on_headers (
+  SoupServer *soup, SoupServerMessage *message, const char *path, GHashTable *query, gpointer self)
+{
+  SoupMessageHeaders *headers = soup_server_message_get_request_headers (message);
+  const char *name;
+
+  if (find_player (self, path, &name) == NULL)
+    soup_server_message_set_status (message, SOUP_STATUS_NOT_FOUND, NULL);
+  else if (soup_message_headers_get_encoding (headers) == SOUP_ENCODING_CHUNKED)
+    soup_server_message_set_status (message, SOUP_STATUS_LENGTH_REQUIRED, NULL);
+  else if (soup_message_headers_get_content_length (headers) > MAX_FILE_BYTES)
+    soup_server_message_set_status (message, SOUP_STATUS_REQUEST_ENTITY_TOO_LARGE, NULL);
+  else
+    soup_message_body_set_accumulate (soup_server_message_get_request_body (message), TRUE);
+}
+
+static void
+on_request (
+  SoupServer *soup, SoupServerMessage *message, const char *path, GHashTable *query, gpointer self)
+{
+  const char *name, *method = soup_server_message_get_method (message);
+  CytPlayer *player = find_player (self, path, &name);
+  guint status = player == NULL ? SOUP_STATUS_NOT_FOUND : SOUP_STATUS_METHOD_NOT_ALLOWED;
+
+  if (player != NULL && method == SOUP_METHOD_GET)
+    status = fetch (self, message, player, name);
+  if (player != NULL && method == SOUP_METHOD_POST && name[0] == '\0')
+    status = store (self, message, player);
+  soup_server_message_set_status (message, status, NULL);
+}
+
+CytPrivateFiles *
+cyt_private_files_new (CytServer *server)
+{
+  CytPrivateFiles *self = g_new (CytPrivateFiles, 1);
+  SoupServer *soup = cyt_asset_server_get_soup (server->assets);
+
+  *self = (CytPrivateFiles){ server, .cancellable = g_cancellable_new () };
+  soup_server_add_early_handler (soup, "/" CYT_PRIVATE_PATH, on_headers, self, NULL);
+  soup_server_add_handler (soup, "/" CYT_PRIVATE_PATH, on_request, self, NULL);
+
+  /* Guests', if the server last ended without warning. */
+  cyt_store_write (server->store,
+                   "DELETE FROM files WHERE player NOT IN (SELECT player FROM accounts)", "");
+  return self;
+}
+
+void
+cyt_private_files_free (CytPrivateFiles *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_object_unref (self->cancellable);
+  g_free (self);
+}
