@@ -7,6 +7,7 @@ import pytest
 
 from support import programs
 from support.mock import Mock
+from support.protocol import Client
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +36,11 @@ def serve(closing):
 @pytest.fixture
 def server(serve):
     return serve("--plain", "--open", "--guests")
+
+
+@pytest.fixture
+def join(closing):
+    return lambda *arguments, **named: closing(Client(*arguments, **named))
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
 """The server, through a client that shares no code with it."""
 
 import http.client
-import json
 import pathlib
-import shutil
 import socket
 import sqlite3
 import time
@@ -11,22 +9,10 @@ import time
 import pytest
 
 from support.programs import DATA, Lines, run, wait_for
-from support.protocol import KEY, Client, Ref
+from support.protocol import KEY, Ref
+from support.worlds import edited_world
 
 UPRIGHT = [0.0, 1.0, 0.0, 0.0]
-
-
-@pytest.fixture
-def join(closing):
-    return lambda *arguments, **named: closing(Client(*arguments, **named))
-
-
-def edited_world(edit):
-    shutil.copytree(DATA / "two-rooms", "world", dirs_exist_ok=True)
-    world = json.loads((DATA / "two-rooms" / "world.json").read_text())
-    edit(world)
-    pathlib.Path("world/world.json").write_text(json.dumps(world))
-    return "./world"
 
 
 def test_accounts(serve, join):

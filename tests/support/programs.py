@@ -50,9 +50,11 @@ def wait_for(condition, what="the condition"):
     return result
 
 
-def run(program, *arguments, status=0, **options):
+def run(program, *arguments, status=0, password=None, **options):
     command = [PREFIX / "bin" / program, *map(str, arguments)]
     options.setdefault("input", "")
+    if password is not None:
+        options["env"] = {**os.environ, "CYTOSOL_PASSWORD": password}
     done = subprocess.run(command, capture_output=True, text=True, timeout=10 * PATIENCE, **options)
     assert done.returncode == status, done.stderr
     return done
