@@ -21,31 +21,29 @@ EDGES = (((1, 0, 0), ((0, -1, -1), (0, 0, -1), (0, 0, 0), (0, -1, 0))),
 class Blob(NamedTuple):
     centre: Vec
     radius: float
-    colour: Vec
 
 
-def sample(blobs: Iterable[Blob], step: float) -> tuple[dict[Corner, float], dict[Corner, Vec]]:
-    """The density at each corner of a grid, and the colour of the ball that gives most of it."""
+def mean(points: list[Vec]) -> Vec:
+    return sum(points[1:], points[0]) * (1 / len(points))
+
+
+def sample(blobs: Iterable[Blob], step: float) -> dict[Corner, float]:
+    """The density at the corners of a grid."""
     density: dict[Corner, float] = {}
-    strongest: dict[Corner, float] = {}
-    colours: dict[Corner, Vec] = {}
-    for centre, radius, colour in blobs:
+    for centre, radius in blobs:
         reach = radius * INFLUENCE / step
         axes = [[(i, ((i - c) / reach) ** 2)
                  for i in range(math.ceil(c - reach), math.floor(c + reach) + 1)]
                 for c in centre * (1 / step)]
         for (i, x), (j, y), (k, z) in itertools.product(*axes):
             if (share := 1 - x - y - z) > 0:
-                corner = i, j, k
-                density[corner] = density.get(corner, 0) + share * share
-                if share > strongest.get(corner, 0):
-                    strongest[corner], colours[corner] = share, colour
-    return density, colours
+                density[i, j, k] = density.get((i, j, k), 0) + share * share
+    return density
 
 
-def skin(blobs: Iterable[Blob], step: float) -> Mesh:
+def skin(blobs: Iterable[Blob], step: float, colour: Vec) -> Mesh:
     """Each cube that the skin passes through gets a vertex, and each edge that it cuts a face."""
-    density, colours = sample(blobs, step)
+    density = sample(blobs, step)
     cubes: dict[Corner, int] = {}
     crossings: list[list[Vec]] = []
     mesh = Mesh()
@@ -63,8 +61,19 @@ def skin(blobs: Iterable[Blob], step: float) -> Mesh:
             for vertex in face:
                 if vertex == len(crossings):
                     crossings.append([])
-                    mesh.colours.append(colours[i, j, k])
+                    mesh.colours.append(colour)
                 crossings[vertex].append(crossing)
             mesh.faces.append(tuple(face[::sign]))
-    mesh.points = [sum(points[1:], points[0]) * (step / len(points)) for points in crossings]
+    mesh.points = [mean(points) * step for points in crossings]
+    return relaxed(mesh)
+
+
+def relaxed(mesh: Mesh) -> Mesh:
+    """Draws each vertex towards the centres of its faces, which hides the grid."""
+    centres: list[list[Vec]] = [[point] for point in mesh.points]
+    for face in mesh.faces:
+        a, b, c, d = (mesh.points[corner] for corner in face)
+        for corner in face:
+            centres[corner].append((a + b + c + d) * 0.25)
+    mesh.points = list(map(mean, centres))
     return mesh

@@ -3,7 +3,8 @@
 import math
 import pathlib
 import random
-from typing import Sequence
+from dataclasses import replace
+from typing import Callable, Sequence
 
 import labels
 import organelles
@@ -11,177 +12,186 @@ import palette
 import rooms
 import textures
 import vrml
-from diorama import RAKE, Diorama, Site
+from diorama import RAKE, TOWARDS_VIEWER, Diorama, Site
 from meshes import Mesh, Model, moved
 from shading import baked
-from shapes import ball, distances, loft, offset, oval, scaled_rows, spline, tube
-from vectors import Pose, Vec, Y, about, at, jitter, polar, put, steps, turns, wobble
+from shapes import ball, distances, loft, offset, oval, ribbon, scaled_rows, spline, tube
+from vectors import ORIGIN, Pose, Vec, Y, at, jitter, polar, put, steps, turns, wobble
 
-DEPTH = 9
+DEPTH = 7
 ARRIVAL = at(0, 17, 48, pitch=-0.47)
 
 
 def basin(outline: Sequence[Vec], colour: Vec, rings: int) -> Mesh:
     """The cytosol: steep at the edge, and flat in the middle."""
-    profile = [(1, 0), (0.995, -0.25), (0.98, -0.5), (0.945, -0.75), (0.89, -0.92)]
+    profile = [(1, 0), (0.985, -0.35), (0.95, -0.7), (0.89, -0.92)]
     profile += [(scale, -1) for scale in steps(0.82, 0, rings)]
-    rows = scaled_rows(outline, [(scale, y * DEPTH) for scale, y in profile])
-    mesh = loft(rows, colour).textured(textures.CROWD, 17)
+    mesh = loft(scaled_rows(outline, [(scale, y * DEPTH) for scale, y in profile]), colour)
     # The wall is unrolled outwards, so that the texture is not stretched down it.
-    mesh.uvs = [(u * (1.25 + p.y / DEPTH / 4), v * (1.25 + p.y / DEPTH / 4))
-                for (u, v), p in zip(mesh.uvs, mesh.points)]
+    mesh.texture = textures.CROWD
+    mesh.uvs = [(p.x / tile, p.z / tile) for p in mesh.points for tile in [14 - 2 * p.y / DEPTH]]
     return mesh
 
 
-def plasma_membrane(outline: Sequence[Vec], colour: Vec) -> Model:
-    inner, outer = [*outline, outline[0]], offset(outline, 0.9)
-    edge = loft([[*outer, outer[0]], inner], palette.lighter(colour, 0.5), closed=False)
-    edge.texture = textures.BILAYER
-    edge.uvs = [(along, v) for v in (0.02, 0.98) for along in distances(inner)]
-    sides = [loft([[p - Y * 3 for p in outer], outer], colour),
-             loft([outline, [p - Y * 0.9 for p in offset(outline, -0.1)]], colour)]
-    return moved([edge, *sides], lambda p: p + Y * 0.5)
+def plasma_membrane(outline: Sequence[Vec]) -> Model:
+    colour = palette.GOLD.mix(palette.CORAL, 0.4)
+    inner, outer = ([p + Y * 0.5 for p in offset(outline, out)] for out in (0, 0.9))
+    return [ribbon([outer, inner], palette.lighter(colour, 0.3), textures.BILAYER, 0.91),
+            ribbon([[p - Y * DEPTH for p in outer], outer], colour, textures.HEADS, 3),
+            ribbon([inner, [p - Y * 1.2 for p in inner]], colour, textures.HEADS, 3)]
 
 
 def add_nucleus(cell: Diorama, centre: Pose, sheets: Sequence[tuple[float, float, float]]) -> None:
     """Each sheet of rough ER has a radius, and the angles at which it starts and ends."""
     cell.add("nucleus", organelles.nucleus, [centre @ at(0, 0, 0, pitch=0.3)], 24, 2.2,
-             [Vec(-3, 3.5, 0), Vec(3.6, 3.5, 1), Vec(0, 4.7, 6.3), Vec(-4.4, 4.7, 4.6)], 0.04)
+             [polar(a, 3.5, 3.3) for a in turns(6)], 0.04)
     for radius, start, end in sheets:
         middle = polar((start + end) / 2, radius)
 
         def sheet(rng: random.Random, fine: bool) -> Model:
             return moved(organelles.rough_er(rng, fine, radius, start, end), lambda p: p - middle)
 
-        cell.add("rough-er", sheet, [centre @ put(middle + Y * (5.2 - 0.55 * radius))], 15,
+        cell.add("rough-er", sheet, [centre @ put(middle + Y * (4.9 - 0.5 * radius))], 17,
                  aims=[polar(start + (end - start) * s, radius) - middle for s in (0.3, 0.7)])
 
 
 def add_cytoskeleton(cell: Diorama, fibres: Sequence[Sequence[Vec]]) -> None:
     """Vesicles are carried along the fibres."""
     paths = [spline(knots, 5) for knots in fibres]
-    strands = [tube(path, 0.11, palette.LIME, 4) for path in paths]
-    cargo = vrml.shapes(baked(organelles.vesicle(palette.GOLD), 1, 0.035))
-    cell.nodes.append(vrml.intangible(vrml.shapes(baked(strands, 0.2, 0.035)), *(
-        cell.document.travelling(node, [p + Y * 0.42 for p in path], distances(path)[-1],
-                                 i * 0.38 % 1)
+    strands = baked([tube(path, 0.11, palette.FIBRE, 4) for path in paths], 0.2)
+    cargo = vrml.shapes(baked(organelles.vesicle(), 0.3, 0.045, viewer=TOWARDS_VIEWER))
+    cell.nodes.append(vrml.intangible(vrml.shapes(strands), *(
+        cell.document.travelling(node, path, distances(path)[-1], i * 0.38 % 1)
         for i, (path, node) in enumerate(zip(paths, cell.document.uses(cargo, len(paths)))))))
 
 
+def callout(name: str, target: Vec, away: Vec) -> str:
+    """Labels at the back are larger, so that all can be read on arrival."""
+    return labels.callout(name, 1.05 - target.z / 55, target, target + away, TOWARDS_VIEWER)
+
+
 def finish(cell: Diorama, path: pathlib.Path, outline: Sequence[Vec], cytosol: Vec, haze: Vec,
-           border: Model, neighbours: Sequence[Pose], filling: Model) -> dict[str, list[Site]]:
-    """The neighbours have the same border, and only a rough filling."""
-    floor = baked([basin(outline, cytosol, 22)], 8, others=cell.contents())
-    sketch = baked([basin(outline[::3], cytosol, 6), *filling], 7)
-    dimmed = [mesh.painted(lambda _, colour: colour.mix(haze, 0.45)) for mesh in sketch]
+           border: Callable[[Sequence[Vec]], Model], neighbours: Sequence[Pose],
+           filling: Model) -> dict[str, list[Site]]:
+    """The neighbours are only sketched, and lie in shadow."""
+    mottled = basin(outline, cytosol, 20).painted(
+        lambda p, colour: colour.mix(palette.MINT, 0.08 + 0.08 * wobble(p, 26).y))
+    floor = baked([mottled], 6, others=cell.contents(), sun=0.25)
+    bare = [replace(mesh, texture="")
+            for mesh in (basin(outline[::2], cytosol, 2), *filling, *border(outline[::2]))]
+    sketch = [mesh.painted(lambda _, colour: colour.mix(haze, 0.7))
+              for mesh in baked(bare, 1, sun=0.4)]
     document = cell.document
-    document.add(rooms.surroundings(haze, 260, 4.5, ARRIVAL, Vec(0, 8, 10), Vec(90, 56, 100)),
+    document.add(rooms.surroundings(haze, 480, 4.5, ARRIVAL, Vec(0, 8, 10), Vec(90, 56, 100)),
                  vrml.placed(RAKE, *cell.nodes, vrml.shapes(floor),
-                             document.copies(vrml.shapes(baked(border, 1)), [Pose(), *neighbours]),
-                             document.copies(vrml.shapes(dimmed), neighbours)))
+                             vrml.shapes(baked(border(outline), 0.5, sun=0.3)),
+                             document.copies(vrml.shapes(sketch), neighbours)))
     document.save(path)
     return cell.sites()
 
 
-def add_small_bodies(cell: Diorama, **places: Sequence[tuple[float, float, float]]) -> None:
+def add_small_bodies(cell: Diorama, **places: Sequence[tuple[float, float, float, float]]) -> None:
+    """Each place is x, y, z and a yaw."""
     rng = random.Random(1)
-    for kind, make, near in (("mitochondrion", organelles.mitochondrion, 18),
+    for kind, make, near in (("mitochondrion", organelles.mitochondrion, 16),
                              ("lysosome", organelles.lysosome, 13),
                              ("peroxisome", organelles.peroxisome, 13),
                              ("ribosome", organelles.polysome, 13)):
-        poses = [at(*place, rng.uniform(-0.9, 0.9), rng.uniform(0.1, 0.45), rng.uniform(0.9, 1.1))
+        poses = [at(*place, rng.uniform(0, 0.3), rng.uniform(0.9, 1.1))
                  for place in places.get(kind, ())]
         if poses:
-            cell.add(kind, make, poses, near, 0.7, ink=0.025)
+            cell.add(kind, make, poses, near, 0.5, ink=0.025)
 
 
-SMOOTH_ER_AIMS = [Vec(x, 0.5, z) for x in (-3.8, 0, 3.8) for z in (-2.9, 0, 2.9)]
+SMOOTH_ER_AIMS = [Vec(x, 0.5, z) for x in (-3.5, 0, 3.5) for z in (0, 2.7)]
+GOLGI_AIMS = [Vec(0, 0, 0.1), Vec(1.7, 0, 0.4), Vec(-1.7, 0, 0.4)]
 
 
 def liver(path: pathlib.Path) -> dict[str, list[Site]]:
     cell, rng = Diorama(), random.Random(2)
-    add_nucleus(cell, at(-3, -1.5, -8), [
-        (radius, start + 0.1 * i, end - 0.12 * i) for i, radius in enumerate((9.8, 11.6, 13.4))
-        for start, end in ((-2.3, -0.75), (-0.7, 0.75), (0.8, 2.2))])
+    add_nucleus(cell, at(-2, -1, -9), [
+        (9.7, -2.2, -0.2), (9.7, -0.15, 2.1), (11.6, -2.0, -0.8), (11.6, -0.75, 0.7),
+        (11.6, 0.75, 1.9), (13.5, -1.7, -0.3), (13.5, -0.25, 1.3)])
     cell.add("smooth-er", organelles.smooth_er,
-             [at(17, -3, -12, 1.0, 0.3), at(-17, -4.5, 6, -0.9, 0.1)], 16, 1.5, SMOOTH_ER_AIMS)
+             [at(17.5, -2, -12, 1.9, 0.1), at(-18, -3, 3, -1.0, 0.1)], 17, 1.5, SMOOTH_ER_AIMS)
     cell.add("golgi", organelles.golgi,
-             [at(9, -2.5, 11, 3.6, 0.3, 1.25), at(16.5, -2.5, 5, 4.1, 0.3, 1.1)], 20, 0.8,
-             [Vec(0, 0, 0.2), Vec(1.6, 0, 0.8)])
-    hub = Vec(0, -2.5, 11)
+             [at(9.5, -2, 10.5, 3.4, 0.1, 1.25), at(18, -2, 3.5, 3.9, 0.1, 1.05)], 20, 0.35,
+             GOLGI_AIMS)
+    hub = Vec(-1, -3, 10.5)
     cell.add("centrosome", organelles.centrosome, [put(hub)], 14, 0.5, (), 0.015)
     add_small_bodies(
         cell,
-        mitochondrion=[(-8, -2.5, 16), (5, -3, 21), (21, -2, -2), (-22, -1, -5), (-17, 0, -17),
-                       (7, 0, -22), (-5, 1, -24), (17, -3.5, 13), (-18, -2, 12)],
-        lysosome=[(12, -2, 18), (-2, -3, 17), (-11, -3, 9.5), (23, -1, 6), (-22, 0, -11)],
-        peroxisome=[(-4, -2, 23), (14, -1, -2), (-23, -1, 3), (15, 1, -19), (-13, -2, 19)],
-        ribosome=[(4, -3.5, 15.5), (-6, -4, 10), (1, -2, 25), (22, 0, -8), (-12, 0, -21)])
-    add_cytoskeleton(cell, [
-        [hub + polar(a, 1.5, -0.6), hub + polar(a + 0.1, 6, -3) + jitter(rng),
-         (hub + polar(a + 0.15, 13)).mix(polar(a, 18), 0.6) - Y * 4.2, polar(a * 0.9, 29, -3)]
-        for a in steps(-2.2, 2.2, 12)])
+        mitochondrion=[(-9, -2.5, 17, -0.5), (7, -2.5, 21, 0.4), (24, -1, -4, 1.4),
+                       (-22, -1, -7, 1.2), (-16, 0, -18, 0.7), (10, 0, -21, -0.5),
+                       (19.5, -2, 12.5, 0.8), (-19, -2, 12, -0.8),
+                       (-9, 0, -23, 0.4), (13, -3.5, -3, 1.2)],
+        lysosome=[(13, -2, 17, 0), (-1.5, -3, 18, 1), (-11.5, -3, 9.5, 2), (24, -1, 5, 3),
+                  (-24, 0, -13.5, 4), (2, 1, -25, 5)],
+        peroxisome=[(-6, -2, 23, 0), (18.5, -2, -2.5, 1), (-24.5, -1, 1, 2), (17, 0, -19, 3),
+                    (-14.5, -2, 19.5, 4)],
+        ribosome=[(3.5, -3, 16, 0), (-6.5, -3.5, 11, 1), (0, -2, 25, 2), (24, 0, -12, 3),
+                  (-19, -1, -12, 4)])
+    fibres = [[hub + polar(a, 0.9, -0.5), hub + polar(a + 0.1, 6, -2) + jitter(rng, 0.6),
+               (hub + polar(a + 0.15, 13)).mix(polar(a, 18), 0.6).times(Vec(1, 0, 1)) - Y * 5.6,
+               polar(a * 0.9, 23.5, -5.3), polar(a * 0.88, 28.6, -4.5)]
+              for a in steps(-1.75, 1.75, 13)]
+    add_cytoskeleton(cell, fibres)
 
-    outline = spline([polar(a + d, 31.5) for a in turns(6) for d in (-0.12, 0.12)], 6, closed=True)
-    outline = [p + wobble(p, 15).times(Vec(0.3, 0, 0.3)) for p in outline]
-    cell.nodes += [
-        labels.callout(["Plasma membrane"], 0.9, Vec(-14, 0.5, 24.5), Vec(-14, 3, 26)),
-        labels.callout(["Centrosome"], 0.7, hub + Y, hub + Vec(-1, 3, 1)),
-        labels.callout(["Cytoskeleton"], 0.7, Vec(9, -5.5, 17), Vec(11, -1, 23))]
-    filling = [ball(Vec(0, -4, 0), 8, palette.VIOLET, 16)] + [
-        ball(Vec(0, 0, 0), Vec(3.8, 1.4, 1.4), palette.CORAL).moved(
-            put(polar(a, rng.uniform(14, 23), -3), rng.uniform(0, 3))) for a in turns(9)]
-    return finish(cell, path, outline, palette.rgb(0x6A7FA8), palette.NIGHT,
-                  plasma_membrane(outline, palette.SAND),
-                  [put(polar(a + math.pi / 6, 59.5)) for a in turns(6)], filling)
+    outline = spline([polar(a + d, 30.2) for a in turns(6) for d in (-0.14, 0.14)], 6, closed=True)
+    cell.nodes += [callout("Plasma membrane", outline[-26] * 1.015 + Y * 0.5, Vec(-4, 5, 0)),
+                   callout("Centrosome", hub + Vec(0, 0.6, -0.2), Vec(0, 1.4, -1.6)),
+                   callout("Cytoskeleton", fibres[9][3], Vec(5, 7, 4.5))]
+    filling = [ball(Y * -3, Vec(8, 5, 8), palette.VIOLET, 20)] + [
+        ball(ORIGIN, Vec(3.8, 1.4, 1.4), palette.CORAL, 10).moved(
+            put(polar(a, rng.uniform(14, 22), -4), rng.uniform(0, 3))) for a in turns(7)]
+    return finish(cell, path, outline, palette.LIVER_CYTOSOL, palette.LIVER_HAZE,
+                  plasma_membrane, [put(polar(a + math.pi / 6, 59.2)) for a in turns(6)], filling)
 
 
-def cell_wall(outline: Sequence[Vec]) -> Model:
-    colour, outer = palette.SAND.mix(palette.LIME, 0.45), oval(37.5, 28.5, len(outline), 14)
-    inner = offset(outline, 1.1)
+def walled(outline: Sequence[Vec]) -> Model:
+    colour = palette.GREEN.mix(palette.LIME, 0.6)
+    inner, outer = offset(outline, 1), offset(outline, 3.4)
     rows = [[p + Y * y for p in row] for row, y in (
-        (outer, 0.9), (offset(outer, -0.25), 1.2), (offset(inner, 0.25), 1.2), (inner, 0.9),
-        (inner, -1))]
-    return [loft(rows, [palette.darker(colour)] + [colour] * 4).textured(textures.FIBRES, 5)]
+        (outer, -DEPTH), (outer, 0.8), (offset(outer, -0.4), 1.2), (offset(inner, 0.3), 1.2),
+        (inner, 0.8), (inner, -1))]
+    return [ribbon(rows, colour, textures.FIBRES, 4), *plasma_membrane(outline)]
 
 
 def leaf(path: pathlib.Path) -> dict[str, list[Site]]:
     cell, rng = Diorama(), random.Random(3)
-    cell.add("vacuole", organelles.vacuole, [at(6, 0.5, -4, pitch=0.12)], 30, 3,
-             [Vec(x, 0, z) for x, z in ((-9.5, 10.6), (-5, 11.3), (0, 11.5), (5, 11.3), (9.5, 10.6),
-                                        (14, 9), (-14, 9))], 0.04)
-    add_nucleus(cell, at(-22.5, -1.5, -8, scale=0.78), [
-        (radius, start + 0.1 * i, end - 0.1 * i) for i, radius in enumerate((9.8, 11.6, 13.4))
-        for start, end in ((-0.95, 0.75),)] + [(9.8, 2.2, 4.0)])
+    cell.add("vacuole", organelles.vacuole, [at(5.5, -2.5, -4)], 30, 2,
+             [Vec(x, 3.8, 9.5) for x in steps(-10, 10, 15)], 0.04)
+    add_nucleus(cell, at(-23, -1.5, -9, scale=0.8),
+                [(9.7, -1.0, 0.75), (11.6, -0.85, 0.7), (13.5, -0.7, 0.6)])
     cell.add("chloroplast", organelles.chloroplast, [
-        at(x, y, z, yaw, 0.3) for x, y, z, yaw in (
-            (-9, -2, 18.5, -0.1), (8, -2, 19, 0.15), (24, -1.5, 16, 0.6), (29.5, 0, 2, 1.5),
-            (28, 1, -13, 2.0), (15, 2, -21, 0.1), (2, 2, -21, 0), (-11, 2, -20, 0.2),
-            (-25, -1.5, 17, -0.6))], 22, 1.1)
-    cell.add("smooth-er", organelles.smooth_er, [at(-22, -3.5, 8, 0.1, 0.15, 0.9)], 16, 1.5,
+        at(x, y, z, yaw, 0.05) for x, y, z, yaw in (
+            (-9, -2, 19.5, -0.1), (8, -2, 20, 0.1), (25, -1.5, 17.5, 0.6), (29.5, -0.5, 3, 1.4),
+            (28, 0, -15, -1.0), (14, 0.5, -21, -0.1), (1.5, 0.5, -21.3, 0), (-11, 0.5, -20.5, 0.2),
+            (-25.5, -1.5, 18, -0.55))], 17, 0.8)
+    cell.add("smooth-er", organelles.smooth_er, [at(-23, -3.5, 8, 0.1, 0.1, 0.9)], 17, 1.5,
              SMOOTH_ER_AIMS)
     cell.add("golgi", organelles.golgi,
-             [at(-11, -2, 10.5, 3.3, 0.3, 0.8), at(16, -2, 12, 2.8, 0.3, 0.8),
-              at(-29, 0, -18, 2.6, 0.3, 0.8)], 18, 0.8, [Vec(0, 0, 0.2), Vec(1.6, 0, 0.8)])
+             [at(-12, -2.5, 11, 3.0, 0.1, 0.8), at(15, -2.5, 13, 3.4, 0.1, 0.8)], 16, 0.35,
+             GOLGI_AIMS)
     add_small_bodies(
         cell,
-        mitochondrion=[(-1, -2.5, 12.5), (24, -1, 8.5), (-21, 1, -20), (17, -2, 22)],
-        peroxisome=[(-0.5, -2, 19), (-17, -2, 21), (30, -1, 10), (23, 2, -20)],
-        ribosome=[(7, -2.5, 12), (-16, -2.5, 15), (-1, -2, 23), (-31, -1, 3)])
-    add_cytoskeleton(cell, [
-        [Vec(x * side, -5 + rng.uniform(-0.6, 0.6) + 0.0025 * x * x,
-             z - 0.006 * x * x + rng.uniform(-1.5, 1.5)) for x in steps(-33, 33, 6)]
-        for z, side in ((22, 1), (19, -1), (16, 1), (13, -1), (-15, 1))])
+        mitochondrion=[(-1.5, -2.5, 12.5, 0.1), (23.5, -2, 9.5, 0.6), (-28, 0.5, -19, 0.6),
+                       (-31, -1, 3, 1.4)],
+        peroxisome=[(-0.5, -2, 17.5, 0), (-17.3, -2, 21.5, 1), (30, -1, 11.5, 2), (22, 0, -21, 3)],
+        ribosome=[(7, -3, 12.5, 0), (-17, -3, 15.5, 1), (-0.5, -2, 22, 2), (17, -2, 21.5, 3)])
+    fibres = [[Vec(x * side, -5.6 + 0.0016 * x * x, z - 0.005 * x * x + rng.uniform(-1.5, 1.5))
+               for x in steps(-34, 34, 7)]
+              for z, side in ((21, 1), (19, -1), (16.5, 1), (14, -1), (10, 1), (-15, 1))]
+    add_cytoskeleton(cell, fibres)
 
-    outline = oval(34, 25, 96, 5)
-    cell.nodes += [
-        labels.callout(["Cell wall"], 0.9, Vec(9, 1.2, 27.3), Vec(10, 3, 28)),
-        labels.callout(["Plasma membrane"], 0.9, Vec(-9, 0.5, 25.4), Vec(-10, 3, 27)),
-        labels.callout(["Cytoskeleton"], 0.7, Vec(2, -5, 16), Vec(2, 0, 16))]
-    filling = [ball(Vec(0, -4, 0), Vec(21, 5, 13), palette.SKY, 16)] + [
-        ball(Vec(0, 0, 0), Vec(5.5, 2, 3), palette.GREEN).moved(
-            put(p - Y * 3) @ about(Y, math.atan2(p.x, p.z))) for p in oval(27, 19, 11, 3)]
-    neighbours = [at(x, 0, z) for x, z in ((-75, 0), (75, 0), (-37.5, -57), (37.5, -57),
-                                           (-37.5, 57), (37.5, 57))]
-    return finish(cell, path, outline, palette.rgb(0x4F8F8C), palette.rgb(0x12303A),
-                  plasma_membrane(outline, palette.SAND) + cell_wall(outline), neighbours, filling)
+    cell.nodes += [callout("Cell wall", Vec(-12, 1.2, -27.3), Vec(-3, 5, -1)),
+                   callout("Plasma membrane", Vec(6, 0.5, -25.6), Vec(6, 6, -1)),
+                   callout("Cytoskeleton", fibres[4][4], Vec(0, 3, -0.5))]
+    filling = [ball(Y * -4, Vec(21, 5, 13), palette.SKY, 22)] + [
+        ball(ORIGIN, Vec(5.5, 2, 3), palette.GREEN, 12).moved(put(p - Y * 3, math.atan2(p.x, p.z)))
+        for p in oval(27, 19, 9, 3)]
+    neighbours = [at(x, 0, z) for x, z in ((-77, 0), (77, 0), (-38.5, -58), (38.5, -58),
+                                           (-38.5, 58), (38.5, 58))]
+    outline = spline(oval(34, 25, 32, 5), 3, closed=True)
+    return finish(cell, path, outline, palette.LEAF_CYTOSOL, palette.LEAF_HAZE, walled,
+                  neighbours, filling)

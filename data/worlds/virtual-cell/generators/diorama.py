@@ -8,7 +8,7 @@ import vrml
 from meshes import Model, moved
 from organelles import Maker
 from shading import baked
-from vectors import ORIGIN, Pose, Vec, X, about, facing
+from vectors import ORIGIN, Pose, Vec, X, Y, about, facing
 
 # The cell is raked like a stage, so that a nearly level view takes in all of it.
 RAKE = about(X, 0.36)
@@ -29,8 +29,9 @@ class Diorama:
             aims: Sequence[Vec] = (ORIGIN,), ink: float = 0.03) -> None:
         """Within the distance near, the fine model is shown. A site is sought over each aim."""
         fine, coarse = (make(random.Random(kind), is_fine) for is_fine in (True, False))
+        viewer = TOWARDS_VIEWER.mix(Y, 0.5).unit() if len(poses) > 1 else TOWARDS_VIEWER
         node = vrml.by_distance(vrml.shapes(baked(fine, reach, ink)), near,
-                                vrml.shapes(baked(coarse, reach, 2.2 * ink)))
+                                vrml.shapes(baked(coarse, reach, 2.3 * ink, viewer=viewer)))
         self.nodes.append(self.document.copies(node, poses))
         for pose in poses:
             self.aims += [(len(self.structures), pose(aim)) for aim in aims]

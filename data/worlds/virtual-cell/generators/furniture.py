@@ -8,10 +8,10 @@ import organelles
 import palette
 import proteins
 import vrml
-from meshes import Mesh, Model, moved
+from meshes import Model, merged, moved
 from palette import CREAM, NIGHT, SLATE, darker, lighter
 from shading import baked
-from shapes import ball, lathe, loft, ring, rod, slab, spline, tube
+from shapes import ball, lathe, loft, oval, panel, ring, rod, slab, spline, tube
 from vectors import ORIGIN, Vec, X, Y, Z, about, at, polar, steps, turns
 
 WHITE = palette.rgb(0xF8F6F0)
@@ -19,7 +19,7 @@ UPRIGHT = about(X, math.pi / 2)  # turns +Y to face the viewer
 
 
 def solid(model: Model, ink: float = 0.006) -> str:
-    return vrml.shapes(baked(model, 0.25, ink, sun=0.3))
+    return vrml.shapes(baked(model, 0.15, ink, sun=0.3))
 
 
 def save_button(document: vrml.Document, path: pathlib.Path, *nodes: str) -> None:
@@ -34,14 +34,14 @@ def hovering(document: vrml.Document, node: str, height: float = 0.025) -> str:
 
 
 def head(trim: Vec) -> str:
-    shell = [ball(ORIGIN, Vec(0.27, 0.215, 0.22), WHITE, 28),
+    shell = [ball(ORIGIN, Vec(0.27, 0.215, 0.22), WHITE, 24),
              ball(Vec(0, -0.005, 0.085), Vec(0.215, 0.15, 0.16), NIGHT, 28).plain(),
              rod(X * -0.23, X * 0.23, 0.075, trim, 14),
              rod(Y * 0.2, Y * 0.32, 0.01, SLATE), ball(Y * 0.34, 0.036, palette.GOLD, 12)]
     smile = [Vec(0.05 * math.sin(a), -0.028 - 0.04 * math.cos(a), 0.233) for a in steps(-1, 1, 7)]
     face = [ball(Vec(x, 0.02, 0.228), Vec(0.027, 0.04, 0.012), palette.MINT, 12)
             for x in (-0.08, 0.08)] + [tube(smile, 0.007, palette.MINT)]
-    return vrml.group(solid(shell), vrml.shapes(face))
+    return vrml.group(solid(shell), vrml.shapes(merged(face)))
 
 
 def mentor(path: pathlib.Path) -> None:
@@ -60,15 +60,19 @@ def mentor(path: pathlib.Path) -> None:
         body += [tube(spline(arm, 5), 0.05, WHITE, 10), ball(arm[-1], 0.072, palette.TEAL, 12)]
     document = vrml.Document()
     figure = vrml.group(solid(body), vrml.placed(at(0, 1.45, 0), head(palette.TEAL)))
-    save_button(document, path, vrml.shapes([shadow(0.45)]),
+    save_button(document, path, shadow(0.38, 0.38),
                 f"Billboard {{ children [{hovering(document, figure)}] }}\n")
 
 
-def shadow(radius: float) -> Mesh:
-    """A patch of shade on the laboratory's floor."""
-    floor = palette.FLOOR
-    return lathe([(radius, 0.004), (radius / 2, 0.004), (0, 0.004)],
-                 [floor, darker(floor, 0.35), darker(floor, 0.45)], 20)
+def shadow(width: float, depth: float, squareness: float = 2) -> str:
+    """Two washes of shade on the floor, given their half-axes."""
+    paint = "Material { diffuseColor 0 0 0 emissiveColor 0.1 0.1 0.3 transparency 0.9 }"
+    washes = [[p + Y * y for p in oval(width - inset, depth - inset, 24, squareness)]
+              for inset, y in ((0, 0.016), (0.1, 0.022))]
+    return "".join(
+        f"Shape {{ appearance Appearance {{ material {paint} }} geometry IndexedFaceSet {{ "
+        f"coord Coordinate {{ point {vrml.vectors(wash)} }} "
+        f"coordIndex [{vrml.numbers(range(len(wash)))}] }} }}\n" for wash in washes)
 
 
 def tutor(path: pathlib.Path) -> None:
@@ -83,7 +87,7 @@ def tutor(path: pathlib.Path) -> None:
 def flask(liquid: Vec) -> Model:
     glass = lighter(palette.SKY, 0.5)
     return [lathe([(0, 0), (0.08, 0), (0.088, 0.015), (0.058, 0.09), (0.057, 0.092), (0.024, 0.17),
-                   (0.024, 0.23), (0.03, 0.235), (0, 0.23)], [liquid] * 4 + [glass] * 5, 12)]
+                   (0.024, 0.23), (0.03, 0.235), (0, 0.23)], [liquid] * 4 + [glass] * 5, 10)]
 
 
 def bottle(colour: Vec) -> Model:
@@ -111,22 +115,22 @@ def cabinet(width: float, depth: float, doors: int) -> Model:
     pitch, z = (width - 0.14) / doors, depth / 2 - 0.045
     for x in steps(0.07 - width / 2, width / 2 - 0.07, 2 * doors + 1)[1::2]:
         for y, height in ((0.74, 0.15), (0.38, 0.51)):
-            model += [slab(Vec(x, y, z), Vec(pitch - 0.03, height, 0.03), palette.MINT, 0.005),
-                      rod(Vec(x - 0.06, y + height / 2 - 0.07, z + 0.03),
-                          Vec(x + 0.06, y + height / 2 - 0.07, z + 0.03), 0.009, SLATE, 4).plain()]
+            model += [panel(Vec(x, y, z), pitch - 0.02, height + 0.01, darker(palette.TEAL)),
+                      panel(Vec(x, y, z + 0.004), pitch - 0.035, height - 0.005, palette.MINT),
+                      panel(Vec(x, y + height / 2 - 0.07, z + 0.008), 0.14, 0.018, SLATE)]
     return model
 
 
 def bench(path: pathlib.Path) -> None:
     meter = [slab(Vec(0, 0.17, 0), Vec(0.5, 0.34, 0.16), WHITE),
-             slab(Vec(0, 0.19, 0.075), Vec(0.42, 0.23, 0.02), NIGHT, 0.004).plain()]
+             panel(Vec(0, 0.18, 0.083), 0.41, 0.23, NIGHT)]
     trace = tube([Vec(x, y, 0.09) for x, y in ((-0.18, 0.27), (-0.07, 0.26), (0.07, 0.14),
                                                (0.18, 0.125))], 0.006, palette.GOLD, 4)
     model = [*cabinet(2.2, 0.85, 4), *moved(microscope(), at(0.8, 0.9, -0.05, -2.2, scale=1.15)),
              *moved([*meter, trace.plain()], at(0.15, 0.9, -0.22)),
              *moved(flask(palette.GREEN), at(-0.35, 0.9, -0.25)),
              *moved(flask(palette.CORAL), at(-0.55, 0.9, -0.3, scale=0.8))]
-    save_button(vrml.Document(), path, solid(model))
+    save_button(vrml.Document(), path, solid(model), shadow(1.2, 0.52, 8))
 
 
 def kit(path: pathlib.Path) -> None:
@@ -139,7 +143,7 @@ def kit(path: pathlib.Path) -> None:
         model += moved(bottle(colour), at(0.13 * (i % 3 - 1), 0.06, 0.13 * (i // 3) - 0.05,
                                           scale=0.7))
     save_button(vrml.Document(), path, solid(model, 0.004),
-                vrml.placed(at(0, 0.3, -0.15, pitch=-0.18), vrml.text(["Assay kit"], 0.075, NIGHT)))
+                vrml.placed(at(0, 0.3, -0.15, pitch=-0.18), vrml.text("Assay kit", 0.075, NIGHT)))
 
 
 def leaf() -> Model:
@@ -170,22 +174,24 @@ def liver() -> Model:
 
 
 def synthase() -> Model:
-    return moved(proteins.rotor(8) + proteins.stator(), at(-0.05, -0.33, 0, scale=0.105))
+    return moved(proteins.rotor(8, proteins.COARSE) + proteins.stator(proteins.COARSE),
+                 at(-0.05, -0.33, 0, scale=0.105))
 
 
 def grana() -> Model:
-    return [organelles.granum(0.2, count, 0.085, True).moved(at(x, -0.32, z, pitch=0.2))
-            for x, z, count in ((-0.24, 0.05, 5), (0.05, -0.2, 8), (0.25, 0.1, 4))]
+    return [mesh for x, z, count in ((-0.24, 0.05, 5), (0.05, -0.2, 8), (0.25, 0.1, 4))
+            for mesh in moved(organelles.granum(0.2, count, 0.085, True, 12),
+                              at(x, -0.32, z, pitch=0.2))]
 
 
 def portal(radius: float, colour: Vec) -> str:
     """A hoop round a deep, glowing hole."""
     well = lathe([(radius, 0), (radius * 0.75, -0.05), (radius * 0.4, -0.1), (0, -0.12)],
                  [lighter(colour, 0.2), darker(colour, 0.9), NIGHT.mix(colour, 0.1), NIGHT], 40)
-    studs = [ball(polar(a, radius, radius * 0.085), radius * 0.035, CREAM, 6).plain()
+    studs = [ball(polar(a, radius, radius * 0.085), radius * 0.035, CREAM, 4).plain()
              for a in turns(12)]
     back = lathe([(0, -0.14), (radius * 0.8, -0.1), (radius, -0.02)], WHITE, 40).plain()
-    return vrml.placed(UPRIGHT, solid([ring(radius, radius * 0.09, colour, 40, 8), back, *studs]),
+    return vrml.placed(UPRIGHT, solid([ring(radius, radius * 0.09, colour, 36, 6), back, *studs]),
                        vrml.shapes([well]))
 
 
@@ -195,16 +201,17 @@ def station(path: pathlib.Path, title: str, colour: Vec, emblem: Model) -> None:
              lathe([(0.52, 0.82), (0.55, 0.85), (0.52, 0.9), (0, 0.9)], colour, 28),
              slab(Vec(0, 2.72, -0.2), Vec(2.1, 0.38, 0.08), NIGHT, 0.015)]
     document = vrml.Document()
-    save_button(document, path, solid(stand), vrml.placed(at(0, 1.7, -0.2), portal(0.8, colour)),
+    save_button(document, path, solid(stand), shadow(0.88, 0.88),
+                vrml.placed(at(0, 1.7, -0.2), portal(0.8, colour)),
                 vrml.placed(at(0, 1.7, 0.15), hovering(document, solid(emblem, 0.008))),
-                vrml.placed(at(0, 2.72, -0.15), vrml.text([title], 0.25, CREAM)))
+                vrml.placed(at(0, 2.72, -0.14), vrml.text(title, 0.25, CREAM)))
 
 
 def way_out(path: pathlib.Path) -> None:
     save_button(vrml.Document(), path, vrml.intangible(
         portal(0.6, palette.MINT),
         vrml.placed(at(0, -0.33, 0.1, scale=2.8), solid(flask(palette.CORAL), 0.003)),
-        vrml.placed(at(0, -0.92, 0), labels.name_plate(["Back to the lab"], 0.22))))
+        vrml.placed(at(0, -0.92, 0), labels.name_plate("Back to the lab", 0.22))))
 
 
 def write(folder: pathlib.Path) -> None:

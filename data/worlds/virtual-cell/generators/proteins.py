@@ -8,13 +8,14 @@ import random
 from typing import Sequence
 
 import palette
+import textures
 from blobs import Blob, skin
 from meshes import Mesh, Model
 from palette import lighter
-from shapes import rod, spline, tube
-from vectors import Vec, Y, jitter, polar, spread, turns
+from shapes import ball, rod, spline, tube
+from vectors import ORIGIN, Vec, X, Y, jitter, polar, turns, wobble
 
-FINE, COARSE = 0.36, 0.75
+FINE, COARSE = 0.24, 0.5  # roughly the length of an edge
 
 # Each subunit is its centre's x, y and z, and then its three radii.
 Subunit = tuple[float, float, float, float, float, float]
@@ -45,34 +46,32 @@ SMALL_CARRIER: Sequence[Subunit] = ((0, 0, 0, 0.95, 0.9, 0.9),)
 
 
 def subunit(rng: random.Random, centre: Vec, radii: Vec, colour: Vec, step: float) -> Mesh:
-    least = min(radii)
-    bump = 0.34 * least
-    shell = radii - Vec(bump, bump, bump) * 1.15
-    blobs = [Blob(centre + d.times(shell) + jitter(rng, 0.4 * bump), bump, colour)
-             for d in spread(30)]
-    core = [Blob(centre + d.times(shell) * 0.3, 0.6 * least, colour) for d in spread(4)]
-    return skin(blobs + core, step * min(1, math.sqrt(least / 1.4)))
+    """A ball with lumps, and a texture that stands for its atoms."""
+    sides = max(5, round(3.6 * math.sqrt(max(radii) * min(radii)) / step))
+    seed = jitter(rng, 9)
+    lumpy = ball(ORIGIN, radii, colour, sides).moved(
+        lambda p: centre + p + wobble(p + seed, 1.6 * min(radii)) * (0.11 * min(radii)))
+    return lumpy.textured(textures.HEADS, 6.5, X, Y)
 
 
 def protein(subunits: Sequence[Subunit], colour: Vec, step: float = FINE) -> Model:
     rng = random.Random(len(subunits))
-    return [subunit(rng, Vec(*part[:3]), Vec(*part[3:]), lighter(colour, 0.16 * (i % 3)), step)
+    return [subunit(rng, Vec(*part[:3]), Vec(*part[3:]), lighter(colour, 0.18 * (i % 3)), step)
             for i, part in enumerate(subunits)]
 
 
 def enzyme(count: int, radius: float, colour: Vec) -> Model:
     """A ring of like subunits."""
     centres = [polar(a, radius * (0.35 + 0.15 * count)) for a in turns(count)]
-    return protein([(c.x, c.z, 0, radius, radius, radius) for c in centres], colour, 0.6)
+    return protein([(c.x, c.z, 0, radius, radius, radius) for c in centres], colour, 0.38)
 
 
 def quinone(colour: Vec) -> Model:
     """A ring, with an oily tail that keeps it in the membrane."""
-    head = [Blob(Vec(0.42 * math.cos(a), 0.35 + 0.42 * math.sin(a), 0), 0.26, colour)
-            for a in turns(6)]
-    tail = [Blob(Vec(0.2 * i - 0.2, -0.2 - 0.11 * i + 0.16 * (i % 2), 0), 0.18, colour)
+    head = [Blob(Vec(0.42 * math.cos(a), 0.35 + 0.42 * math.sin(a), 0), 0.27) for a in turns(6)]
+    tail = [Blob(Vec(0.2 * i - 0.2, -0.2 - 0.11 * i + 0.16 * (i % 2), 0), 0.19)
             for i in range(7)]
-    return [skin(head + tail, 0.14)]
+    return [skin(head + tail, 0.12, colour).moved(lambda point: point * 1.2)]
 
 
 def rotor(blades: int, step: float = FINE) -> Model:

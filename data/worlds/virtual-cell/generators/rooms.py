@@ -10,7 +10,8 @@ def surroundings(haze: Vec, visibility: float, speed: float, arrival: Pose, cent
     return f"""
 NavigationInfo {{ type "FLY" headlight FALSE speed {speed:g} avatarSize [0.3 0.3 0.1] }}
 Viewpoint {{
-  position {vrml.numbers(arrival.position)} orientation {vrml.numbers(arrival.axis_angle())}
+  fieldOfView 1 position {vrml.numbers(arrival.position)}
+  orientation {vrml.numbers(arrival.axis_angle())}
 }}
 Background {{ skyColor {vrml.numbers(haze)} }}
 Fog {{ color {vrml.numbers(haze)} fogType "EXPONENTIAL" visibilityRange {visibility:g} }}

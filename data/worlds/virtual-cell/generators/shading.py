@@ -53,22 +53,34 @@ class Occluder:
             if height > 0 and (square := x * x + y * y + z * z) < limit:
                 hidden += height / math.sqrt(square + area) * area / (square + area) * (
                     1 - square / limit)
-        return math.exp(-2.2 * hidden)
+        return math.exp(-1.8 * hidden)
 
 
 def shade(colour: Vec, normal: Vec, openness: float, sun: float) -> Vec:
     """Shadows turn cool and deep, as a wash of paint does, and never grey."""
-    light = min(1, 1.12 - sun + sun * normal.dot(KEY_LIGHT)) * (0.2 + 0.8 * openness)
-    rim = max(0, normal.dot(RIM_LIGHT)) ** 3 * 0.3 * openness
-    return colour.times(palette.SHADOW).mix(colour, light).mix(palette.RIM, rim)
+    facing = normal.dot(KEY_LIGHT)
+    light = min(1, 1 - sun * (0.8 - facing)) * (0.25 + 0.75 * openness)
+    gleam = 0.5 * max(0, facing) ** 5 + 0.8 * max(0, normal.dot(RIM_LIGHT)) ** 3
+    return colour.times(palette.SHADOW).mix(colour, light).mix(palette.RIM, gleam * sun * openness)
+
+
+def outline(mesh: Mesh, normals: list[Vec], width: float, viewer: Vec | None) -> Mesh:
+    """A larger copy of the surface, turned inside out, which shows only round its edges.
+
+    If the viewer's direction is roughly known, faces that are far from any edge are left out.
+    """
+    faces = mesh.faces
+    if viewer is not None:
+        facing = [normal.dot(viewer) for normal in normals]
+        faces = [face for face in faces
+                 if min(facing[i] for i in face) < 0.3 and max(facing[i] for i in face) > -0.55]
+    return Mesh([point + normal * width for point, normal in zip(mesh.points, normals)],
+                [colour.times(palette.INK) for colour in mesh.colours], faces).flipped()
 
 
 def baked(model: Model, reach: float, ink: float = 0, others: Model | None = None,
-          sun: float = 0.45) -> Model:
-    """Surfaces shade each other within reach, and the others shade them too.
-
-    An outline, ink wide, is a larger copy of the surface turned inside out.
-    """
+          sun: float = 0.55, viewer: Vec | None = None) -> Model:
+    """Surfaces shade each other within reach, and the others shade them too."""
     occluder = Occluder(model + (others or []), reach)
     result = []
     for mesh in model:
@@ -77,7 +89,5 @@ def baked(model: Model, reach: float, ink: float = 0, others: Model | None = Non
                    for point, normal, colour in zip(mesh.points, normals, mesh.colours)]
         result.append(replace(mesh, colours=colours))
         if ink and mesh.inked:
-            result.append(Mesh([p + normal * ink for p, normal in zip(mesh.points, normals)],
-                               [colour.times(palette.INK) for colour in mesh.colours],
-                               mesh.faces).flipped())
+            result.append(outline(mesh, normals, ink, viewer))
     return merged(result)

@@ -4,7 +4,7 @@ import math
 from typing import Sequence
 
 from meshes import Mesh
-from vectors import ORIGIN, Vec, X, Y, polar, steps, turns
+from vectors import Vec, X, Y, polar, steps, turns
 
 Profile = Sequence[tuple[float, float]]
 
@@ -45,16 +45,18 @@ def loft(rows: Sequence[Sequence[Vec]], colour: Vec | Sequence[Vec], closed: boo
     faces: list[tuple[int, ...]] = [
         (row + i, row + (i + 1) % width, row + width + (i + 1) % width, row + width + i)
         for row in range(0, width * (len(rows) - 1), width) for i in range(width - (not closed))]
+
+    # A row that has shrunk to a point is one vertex, so its quadrilaterals are triangles.
+    poles = {i for i, row in enumerate(rows) if (row[0] - row[width // 2]).length() < 1e-6}
+    if poles:
+        faces = [tuple(dict.fromkeys(i - i % width if i // width in poles else i for i in face))
+                 for face in faces]
     return Mesh([p for row in rows for p in row], [c for c in colours for _ in range(width)], faces)
 
 
 def lathe(profile: Profile, colour: Vec | Sequence[Vec], sides: int) -> Mesh:
     """Turns (radius, height) pairs about Y. A profile that climbs faces outwards."""
-    mesh = loft([[polar(a, radius, y) for a in turns(sides)] for radius, y in profile], colour)
-    # A ring with no radius is one point, so its quadrilaterals are triangles.
-    same = [i - i % sides if profile[i // sides][0] < 1e-6 else i for i in range(len(mesh.points))]
-    mesh.faces = [tuple(dict.fromkeys(same[corner] for corner in face)) for face in mesh.faces]
-    return mesh
+    return loft([[polar(a, radius, y) for a in turns(sides)] for radius, y in profile], colour)
 
 
 def arc(radius: float, start: float, end: float, count: int) -> Profile:
@@ -89,7 +91,7 @@ def rod(start: Vec, end: Vec, radius: float, colour: Vec, sides: int = 8) -> Mes
     """A tube with round ends."""
     tip = (end - start).unit() * radius
     path = [start - tip, start - tip * 0.7, start, end, end + tip * 0.7, end + tip]
-    return tube(path, [radius * share for share in (0.01, 0.7, 1, 1, 0.7, 0.01)], colour, sides)
+    return tube(path, [radius * share for share in (0, 0.7, 1, 1, 0.7, 0)], colour, sides)
 
 
 def oval(width: float, depth: float, count: int, squareness: float = 2) -> list[Vec]:
@@ -119,5 +121,24 @@ def slab(centre: Vec, size: Vec, colour: Vec, bevel: float = 0.02) -> Mesh:
                  outline(bevel, top), outline(2 * bevel, top), [centre + Y * top] * 12], colour)
 
 
-def disc(radius: float, colour: Vec, sides: int, centre: Vec = ORIGIN) -> Mesh:
-    return lathe([(radius, 0), (0, 0)], colour, sides).moved(lambda point: point + centre).plain()
+def polygon(corners: Sequence[Vec], colour: Vec) -> Mesh:
+    """Flat and convex, with its corners anticlockwise."""
+    fan: list[tuple[int, ...]] = [(0, i, i + 1) for i in range(1, len(corners) - 1)]
+    return Mesh(list(corners), [colour] * len(corners), fan, inked=False)
+
+
+def panel(centre: Vec, width: float, height: float, colour: Vec) -> Mesh:
+    """A rectangle that faces +Z."""
+    return polygon([centre + Vec(x * width, y * height, 0) * 0.5
+                    for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))], colour)
+
+
+def ribbon(rows: Sequence[Sequence[Vec]], colour: Vec | Sequence[Vec], texture: str,
+           tile: float) -> Mesh:
+    """A loft over closed rows, with a texture laid along and across them."""
+    rows = [[*row, row[0]] for row in rows]
+    mesh = loft(rows, colour, closed=False)
+    mesh.texture = texture
+    mesh.uvs = [(u / tile, v / tile) for v in distances([row[0] for row in rows])
+                for u in distances(rows[len(rows) // 2])]
+    return mesh

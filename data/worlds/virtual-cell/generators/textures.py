@@ -9,6 +9,7 @@ import zlib
 from vectors import steps
 
 CROWD, HEADS, BILAYER, FIBRES = "crowd.png", "heads.png", "bilayer.png", "fibres.png"
+DISCS = "discs.png"
 
 Circle = tuple[float, float, float]
 
@@ -31,7 +32,7 @@ class Tile:
                     i = start + column % size
                     pixels[i] = grey if cover >= 1 else pixels[i] + (grey - pixels[i]) * cover
 
-    def molecule(self, circles: list[Circle], grey: float, ink: float = 0.68) -> None:
+    def molecule(self, circles: list[Circle], grey: float, ink: float = 0.74) -> None:
         """The circles get one outline between them."""
         for x, y, radius in circles:
             self.circle(x, y, radius + 1.1, grey * ink)
@@ -51,8 +52,8 @@ class Tile:
 
 def crowd(rng: random.Random) -> Tile:
     """Enzymes of a few subunits each, darker the deeper they lie."""
-    tile = Tile(512, 0.7)
-    for grey, across in ((0.8, 17), (0.9, 15), (1.0, 12)):
+    tile = Tile(512, 0.78)
+    for grey, across in ((0.85, 17), (0.93, 15), (1.0, 12)):
         pitch = tile.size / across
         for i in range(across * across):
             x = (i % across + rng.random() * 0.7) * pitch
@@ -68,26 +69,26 @@ def crowd(rng: random.Random) -> Tile:
 
 def heads(rng: random.Random) -> Tile:
     """The face of a membrane: lipid heads, shoulder to shoulder."""
-    tile = Tile(256, 0.8)
+    tile = Tile(256, 0.86)
     places = [(16 * column + 8 * (row % 2), row * 256 / 18)
               for row in range(18) for column in range(16)]
     rng.shuffle(places)
     for x, y in places:
         tile.molecule([(x + rng.uniform(-2, 2), y + rng.uniform(-2, 2), 7.6)],
-                      rng.uniform(0.92, 1), ink=0.8)
+                      rng.uniform(0.95, 1), ink=0.84)
     return tile
 
 
 def bilayer(rng: random.Random) -> Tile:
     """A membrane cut across: two rows of heads, with their tails between them."""
-    tile = Tile(128, 0.5)
-    for head, end in ((11, 61), (117, 67)):
-        for x in steps(0, 128, 7)[1:]:
-            for side in (-4.5, 4.5):
+    tile = Tile(128, 0.66)
+    for head, end in ((14, 58), (114, 70)):
+        for x in steps(0, 128, 6)[1:]:
+            for side in (-5.5, 5.5):
                 phase = rng.uniform(0, math.tau)
-                tile.molecule([(x + side + 1.5 * math.sin(phase + y / 4), y, 2.2)
-                               for y in steps(head, end, 30)], 0.8)
-            tile.molecule([(x, head, 9.6)], 1, ink=0.45)
+                tile.molecule([(x + side + 1.5 * math.sin(phase + y / 4), y, 2.8)
+                               for y in steps(head, end, 30)], 0.95)
+            tile.molecule([(x, head, 12)], 1, ink=0.45)
     return tile
 
 
@@ -102,6 +103,15 @@ def fibres(rng: random.Random) -> Tile:
     return tile
 
 
+def discs(rng: random.Random) -> Tile:
+    """The edge of one disc in a stack that is too far off to be worth its triangles."""
+    tile = Tile(32, 0)
+    tile.pixels = [0.3 + 0.7 * math.sin(math.pi * (row + 0.5) / 32) ** 0.8
+                   for row in range(32) for _ in range(32)]
+    return tile
+
+
 def write(folder: pathlib.Path) -> None:
-    for name, draw in ((CROWD, crowd), (HEADS, heads), (BILAYER, bilayer), (FIBRES, fibres)):
+    for name, draw in ((CROWD, crowd), (HEADS, heads), (BILAYER, bilayer), (FIBRES, fibres),
+                       (DISCS, discs)):
         draw(random.Random(name)).save(folder / name)

@@ -1,7 +1,6 @@
 """Writes VRML97."""
 
 import gzip
-import json
 import pathlib
 from typing import Iterable, Sequence
 
@@ -18,10 +17,6 @@ def numbers(values: Iterable[float]) -> str:
 def vectors(values: Iterable[Vec], places: int = 3) -> str:
     row = " ".join([f"%.{places}f"] * 3)
     return "[" + ",".join([row % (v.x, v.y, v.z) for v in values]) + "]"
-
-
-def strings(lines: Sequence[str]) -> str:
-    return json.dumps(lines, ensure_ascii=False)
 
 
 def shape(mesh: Mesh) -> str:
@@ -60,11 +55,11 @@ def intangible(*children: str) -> str:
     return f"Collision {{ collide FALSE children [\n{''.join(children)}] }}\n"
 
 
-def text(lines: Sequence[str], size: float, colour: Vec, justify: str = "MIDDLE") -> str:
+def text(words: str, size: float, colour: Vec) -> str:
     return (f"Shape {{ appearance Appearance {{ material Material {{ diffuseColor 0 0 0 "
-            f"emissiveColor {numbers(colour)} }} }} geometry Text {{ string {strings(lines)} "
+            f'emissiveColor {numbers(colour)} }} }} geometry Text {{ string "{words}" '
             f'fontStyle FontStyle {{ family "SANS" style "BOLD" size {size:g} '
-            f'justify ["{justify}" "MIDDLE"] }} }} }}\n')
+            f'justify ["MIDDLE" "MIDDLE"] }} }} }}\n')
 
 
 class Document:
