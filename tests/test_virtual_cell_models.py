@@ -20,7 +20,7 @@ STRUCTURES = {"leaf-cell": IN_BOTH | {"chloroplast", "vacuole"},
               "liver-cell": IN_BOTH | {"lysosome"}}
 
 # Where things are in a picture of a chain: left, top, right, bottom.
-ROTOR, LUMEN = (470, 130, 540, 160), (20, 175, 560, 250)
+ROTOR, LUMEN = (470, 130, 505, 160), (20, 175, 560, 250)
 
 
 def numbers(values):

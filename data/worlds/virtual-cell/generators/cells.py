@@ -42,7 +42,10 @@ def plasma_membrane(outline: Sequence[Vec]) -> Model:
 
 
 def add_nucleus(cell: Diorama, centre: Pose, sheets: Sequence[tuple[float, float, float]]) -> None:
-    """Each sheet of rough ER has a radius, and the angles at which it starts and ends."""
+    """Each sheet of rough ER has a radius, and the angles at which it starts and ends.
+
+    The innermost has no sites, since a tag there would seem to be on the nucleus.
+    """
     cell.add("nucleus", organelles.nucleus, [centre @ at(0, 0, 0, pitch=0.3)], 24, 2.2,
              [polar(a, 3.5, 3.3) for a in turns(6)], 0.04)
     for radius, start, end in sheets:
@@ -52,7 +55,8 @@ def add_nucleus(cell: Diorama, centre: Pose, sheets: Sequence[tuple[float, float
             return moved(organelles.rough_er(rng, fine, radius, start, end), lambda p: p - middle)
 
         cell.add("rough-er", sheet, [centre @ put(middle + Y * (4.9 - 0.5 * radius))], 17,
-                 aims=[polar(start + (end - start) * s, radius) - middle for s in (0.3, 0.7)])
+                 aims=[polar(start + (end - start) * share, radius + 0.5, -0.5) - middle
+                       for share in (0.3, 0.7) if radius > 10])
 
 
 def add_cytoskeleton(cell: Diorama, fibres: Sequence[Sequence[Vec]]) -> None:
@@ -103,7 +107,7 @@ def add_small_bodies(cell: Diorama, **places: Sequence[tuple[float, float, float
             cell.add(kind, make, poses, near, 0.5, ink=0.025)
 
 
-SMOOTH_ER_AIMS = [Vec(x, 0.5, z) for x in (-3.5, 0, 3.5) for z in (0, 2.7)]
+SMOOTH_ER_AIMS = [Vec(x, 1, z) for x in (-3.5, 3.5) for z in (0, 2.7)]
 GOLGI_AIMS = [Vec(0, 0, 0.1), Vec(1.7, 0, 0.4), Vec(-1.7, 0, 0.4)]
 
 
@@ -160,14 +164,14 @@ def walled(outline: Sequence[Vec]) -> Model:
 def leaf(path: pathlib.Path) -> dict[str, list[Site]]:
     cell, rng = Diorama(), random.Random(3)
     cell.add("vacuole", organelles.vacuole, [at(5.5, -2.5, -4)], 30, 2,
-             [Vec(x, 3.8, 9.5) for x in steps(-10, 10, 15)], 0.04)
+             [Vec(x, 3, 11) for x in steps(-10, 10, 5)], 0.04)
     add_nucleus(cell, at(-23, -1.5, -9, scale=0.8),
                 [(9.7, -1.0, 0.75), (11.6, -0.85, 0.7), (13.5, -0.7, 0.6)])
     cell.add("chloroplast", organelles.chloroplast, [
         at(x, y, z, yaw, 0.05) for x, y, z, yaw in (
             (-9, -2, 19.5, -0.1), (8, -2, 20, 0.1), (25, -1.5, 17.5, 0.6), (29.5, -0.5, 3, 1.4),
             (28, 0, -15, -1.0), (14, 0.5, -21, -0.1), (1.5, 0.5, -21.3, 0), (-11, 0.5, -20.5, 0.2),
-            (-25.5, -1.5, 18, -0.55))], 17, 0.8)
+            (-25.5, -1.5, 18, -0.55))], 17, 0.6, [Vec(1.2, 1.5, 1.2)])
     cell.add("smooth-er", organelles.smooth_er, [at(-23, -3.5, 8, 0.1, 0.1, 0.9)], 17, 1.5,
              SMOOTH_ER_AIMS)
     cell.add("golgi", organelles.golgi,

@@ -23,15 +23,13 @@ FRONT = 2.7  # where particles pass, clear of the proteins
 SYNTHASE_X = 18.0
 
 INTERFACE = """
-# A GenericIO. Each input runs from 0 to 1, and flow has one for each hop.
+# A GenericIO. Each input runs from 0 to 1, and flow has one for each hop. It is still until
+# they are set.
 EXTERNPROTO Pace [
-  field SFInt32 index field SFFloat rate field SFFloat fastest
-  eventIn SFFloat set_rate eventIn MFFloat set_rates
+  field SFInt32 index eventIn SFFloat set_rate eventIn MFFloat set_rates
   eventOut SFFloat fraction_changed eventOut SFInt32 choice_changed
 ] "motion.wrl#Pace"
-EXTERNPROTO Crowd [
-  field MFNode parts field SFFloat share eventIn SFFloat set_share
-] "motion.wrl#Crowd"
+EXTERNPROTO Crowd [ field MFNode parts eventIn SFFloat set_share ] "motion.wrl#Crowd"
 
 PROTO Chain [
   eventIn MFFloat set_flow eventIn SFFloat set_gradient eventIn SFFloat set_synthase
@@ -103,7 +101,7 @@ class Chain:
 
     def finish(self, path: pathlib.Path, blades: int, leaks: Sequence[float]) -> None:
         self.add_synthase(blades)
-        pace = self.pace("rate 0 set_rate IS set_leak")
+        pace = self.pace("set_rate IS set_leak")
         for x in leaks:
             self.stream(pace, PROTON, [(x - 0.8, -6), (x, -1), (x, 1), (x + 1, 7)], 3)
 
@@ -112,7 +110,7 @@ class Chain:
         spots = [Vec(x, y, -1.6) + jitter(rng).times(Vec(0.5, 0.4, 1.2))
                  for x in steps(-30, 23, 36) for y in steps(-3, -9, 5)]
         rng.shuffle(spots)
-        document.add("Crowd { share 0.6 set_share IS set_gradient parts [\n")
+        document.add("Crowd { set_share IS set_gradient parts [\n")
         for tenth in range(10):
             protons = merged(mesh for spot in spots[tenth::10]
                              for mesh in labels.charge(spot, positive=True))

@@ -32,7 +32,7 @@ def bowl(outline: Sequence[Vec], depth: float, lip: float, colour: Vec, filling:
     edge, inside = scaled_rows(outline, profile), offset(outline, -lip)
     crest = [[p + Y * (lip / 3) for p in offset(outline, -lip / 2)]] * fine
     rim = loft([outline, *crest, inside, [p - Y * sink for p in inside]],
-               [lighter(colour, 0.55)] * (2 + fine) + [colour]).plain()
+               [lighter(colour, 0.45)] * (2 + fine) + [colour]).plain()
     levels = [(scale, -sink) for scale in steps(1, 0, 7 if fine else 2)]
     floor = loft(scaled_rows(inside, levels), filling).plain()
     return [loft(edge, colour).textured(textures.HEADS, tile / 2, X, Vec(0, 0.9, -0.45)), rim,
@@ -152,7 +152,7 @@ def granum(radius: float, count: int, thickness: float, fine: bool, sides: int =
 def chloroplast(rng: random.Random, fine: bool) -> Model:
     outline = oval(5.6, 3.2, 40 if fine else 24)
     model = bowl(outline, 1.9, 0.14, palette.GREEN, lighter(palette.LIME, 0.25), 0.45, fine, tile=6)
-    model.append(fence(offset(outline, -0.34), 0.06, 0.5, palette.GREEN, False))
+    model.append(fence(offset(outline, -0.34), 0.06, 0.5, palette.GREEN, fine).plain())
     for places in (((-2.5, -1.4), (0, -1.8), (2.5, -1.4)),
                    ((-3.9, 0.5), (-1.4, 1.3), (1.2, 1.3), (3.8, 0.5))):
         feet = [Vec(x, -0.45, z) + jitter(rng, 0.15).times(Vec(1, 0, 1)) for x, z in places]
