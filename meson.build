@@ -19,6 +19,7 @@ libdir = prefix / get_option('libdir')
 datadir = prefix / get_option('datadir')
 pkglibexecdir = prefix / get_option('libexecdir') / 'cytosol'
 plugindir = libdir / 'cytosol' / 'plugins'
+schemadir = datadir / 'glib-2.0' / 'schemas'
 worlddir = datadir / 'cytosol' / 'worlds'
 
 config = configuration_data()
@@ -28,6 +29,7 @@ config.set_quoted('CYT_VERSION', meson.project_version())
 config.set_quoted('CYT_BINDIR', bindir)
 config.set_quoted('CYT_LIBEXECDIR', pkglibexecdir)
 config.set_quoted('CYT_LOCALEDIR', prefix / get_option('localedir'))
+config.set_quoted('CYT_SCHEMADIR', schemadir)
 config.set_quoted('CYT_PLUGINDIR', plugindir)
 config.set_quoted('CYT_EXTENSIONDIR', prefix / 'extensions' / 'plugins')
 config.set_quoted('CYT_WORLDDIR', worlddir)

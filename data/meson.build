@@ -27,6 +27,9 @@ configure_file(
   install_dir: prefix / 'lib/systemd/system',
 )
 
+install_data(app_id + '.gschema.xml', install_dir: schemadir)
+gnome.post_install(glib_compile_schemas: true)
+
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_subdir('worlds/playground', install_dir: worlddir)
 subdir('worlds/virtual-cell')

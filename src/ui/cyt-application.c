@@ -4,8 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/cyt-color-scheme.h"
 #include "ui/cyt-window.h"
+#include "ui/preferences/cyt-appearance.h"
+#include "ui/preferences/cyt-preferences.h"
 
 struct _CytApplication
 {
@@ -26,6 +27,12 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+show_preferences (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cyt_preferences_present (gtk_application_get_active_window (self));
+}
+
+static void
 quit (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   gtk_window_close (gtk_application_get_active_window (self));
@@ -34,11 +41,17 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 cyt_application_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = { { "about", show_about }, { "quit", quit } };
+  static const GActionEntry actions[] = { { "about", show_about },
+                                          { "preferences", show_preferences },
+                                          { "quit", quit } };
   static const char *const accelerators[][3] = {
-    { "app.quit", "<Control>q" },        { "win.open", "<Control>o" },
-    { "win.leave", "<Control>w" },       { "win.sidebar", "F9" },
-    { "win.panel::nearby", "<Alt>1" },   { "win.panel::goals", "<Alt>2" },
+    { "app.preferences", "<Control>comma" },
+    { "app.quit", "<Control>q" },
+    { "win.open", "<Control>o" },
+    { "win.leave", "<Control>w" },
+    { "win.sidebar", "F9" },
+    { "win.panel::nearby", "<Alt>1" },
+    { "win.panel::goals", "<Alt>2" },
     { "win.panel::lab-book", "<Alt>3" },
   };
 
@@ -51,7 +64,7 @@ cyt_application_startup (GApplication *application)
                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
   gtk_window_set_default_icon_name (CYT_APP_ID);
   g_set_application_name (_ ("Cytosol"));
-  cyt_follow_color_scheme (g_application_get_dbus_connection (application));
+  cyt_appearance_follow (g_application_get_dbus_connection (application));
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/cyt-widgets.h"
+#include "ui/preferences/cyt-settings.h"
 #include "world/session/cyt-known-servers.h"
 
 struct _CytJoinForm
@@ -21,6 +22,17 @@ struct _CytJoinForm
 G_DEFINE_FINAL_TYPE (CytJoinForm, cyt_join_form, GTK_TYPE_BOX)
 
 static guint submitted_signal;
+
+/* Returns: (nullable): the only address that the school lets this computer join */
+static char *
+get_locked_address (void)
+{
+  g_autofree char *preset = g_settings_get_string (cyt_settings_get (), "server-address");
+
+  return preset[0] == '\0' || g_settings_is_writable (cyt_settings_get (), "server-address")
+           ? NULL
+           : g_steal_pointer (&preset);
+}
 
 static void
 focus_first_empty (CytJoinForm *self)
@@ -117,7 +129,9 @@ list_recent (CytJoinForm *self)
       g_object_set_data_full (G_OBJECT (row), "address", g_strdup (*address), g_free);
       gtk_container_add (GTK_CONTAINER (self->recent), row);
     }
-  gtk_widget_set_visible (self->recent_section, addresses[0] != NULL);
+  gtk_widget_set_visible (self->recent_section,
+                          addresses[0] != NULL
+                            && gtk_editable_get_editable (GTK_EDITABLE (self->address)));
 }
 
 void
@@ -144,7 +158,20 @@ cyt_join_form_take_url (CytJoinForm *self, const char *url)
   g_autofree char *text =
     g_strconcat (bare, address->code != NULL ? "?code=" : NULL, address->code, NULL);
 
-  gtk_entry_set_text (self->address, text);
+  g_autofree char *locked = get_locked_address ();
+  g_autoptr (CytAddress) allowed = locked != NULL ? cyt_address_parse (locked, NULL) : NULL;
+  g_autofree char *allowed_bare = allowed != NULL ? cyt_address_to_string (allowed) : NULL;
+
+  if (locked != NULL && g_strcmp0 (bare, allowed_bare) != 0)
+    {
+      cyt_join_form_present (
+        self,
+        _ (
+          "That link is for another server. Your school has set this computer to join only its own."));
+      return;
+    }
+
+  gtk_entry_set_text (self->address, locked ?: text);
   gtk_entry_set_text (self->name, address->user ?: "");
   cyt_join_form_present (self, NULL);
   if (cyt_name_is_guest (address->user))
@@ -185,5 +212,13 @@ cyt_join_form_class_init (CytJoinFormClass *klass)
 static void
 cyt_join_form_init (CytJoinForm *self)
 {
+  g_autofree char *preset = g_settings_get_string (cyt_settings_get (), "server-address");
+  g_autofree char *locked = get_locked_address ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_entry_set_text (self->address, preset);
+  if (locked != NULL)
+    g_object_set (self->address, "editable", FALSE, "secondary-icon-name",
+                  "changes-prevent-symbolic", "secondary-icon-tooltip-text",
+                  _ ("Your school has set this address"), NULL);
 }

@@ -6,11 +6,14 @@
 #include <stdlib.h>
 
 #include "ui/cyt-application.h"
+#include "ui/preferences/cyt-settings.h"
 #include "wire/cyt-program.h"
 
 int
 main (int argc, char **argv)
 {
+  g_autoptr (GError) error = NULL;
+
   cyt_program_init ("cytosol");
   cyt_program_parse (
     &argc, &argv, _ ("[FILE | URL]"),
@@ -19,6 +22,9 @@ main (int argc, char **argv)
     NULL);
   if (argc > 2)
     return cyt_program_misuse (_ ("give one file or one address"));
+
+  if (!cyt_settings_load (&error))
+    return cyt_program_fail (error);
 
   /* A desktop matches windows to their launcher by this name. */
   g_set_prgname (CYT_APP_ID);
