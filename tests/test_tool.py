@@ -150,6 +150,19 @@ def test_lines_and_points_take_no_light():
         (0, 0, 0), (0, 255, 0), (255, 0, 0), (0, 0, 255)}
 
 
+def test_text_in_east_asian_and_indic_scripts():
+    def size(text):
+        left, top, right, bottom = snapshot(
+            f'Shape {{ geometry Text {{ string "{text}" }} }}', size="900x900").getbbox()
+        return right - left, bottom - top
+
+    # Flat strokes and an upright one, where a missing glyph would be a square box.
+    for stroke in ("一", "ー", "ㅡ", "।"):
+        assert max(size(stroke)) > 4 * min(size(stroke)), stroke
+    # Two consonants are shaped into one conjunct.
+    assert size("क्ष")[0] < 0.75 * size("कष")[0]
+
+
 def test_time_counts_from_load():
     scene = square(None).replace("Shape", "DEF X Transform { children Shape") + """ }
         DEF T TimeSensor { loop TRUE cycleInterval 7 }

@@ -46,6 +46,15 @@ cyt_camera_get_frustum (const CytCamera *self)
   return frustum;
 }
 
+gboolean
+cyt_frustum_equal (const CytFrustum *a, const CytFrustum *b)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (a->normals); i++)
+    if (!cyt_vec3_equal (a->normals[i], b->normals[i]))
+      return FALSE;
+  return cyt_vec3_equal (a->eye, b->eye);
+}
+
 void
 cyt_camera_frame (CytCamera *self, CytBox box)
 {

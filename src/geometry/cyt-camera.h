@@ -36,6 +36,8 @@ CytFrustum cyt_camera_get_frustum (const CytCamera *self);
 /* Moves, without turning, to where all of @box can be seen. */
 void cyt_camera_frame (CytCamera *self, CytBox box);
 
+gboolean cyt_frustum_equal (const CytFrustum *a, const CytFrustum *b);
+
 /* It may say yes for a box that is just outside a corner. */
 static inline gboolean
 cyt_frustum_may_hold (const CytFrustum *self, CytBox box)

@@ -311,6 +311,17 @@ cyt_stage_update (CytStage *self, const CytMatrix *viewer)
   return has_changed;
 }
 
+gboolean
+cyt_stage_may_show (const CytStage *self, const CytNode *shape, const CytFrustum *view)
+{
+  for (const CytPlacement *use = cyt_node_get_placement (shape); use != NULL; use = use->next_use)
+    if (use->slot != 0
+        && cyt_frustum_may_hold (
+          view, g_array_index (self->instances, CytInstance, use->slot - 1).bounds))
+      return TRUE;
+  return FALSE;
+}
+
 /* Mounts */
 
 CytMount *

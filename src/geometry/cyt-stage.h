@@ -110,6 +110,9 @@ void cyt_stage_forget_inline (CytStage *self, const CytModel *content);
  * Returns: whether the picture may have changed */
 gboolean cyt_stage_update (CytStage *self, const CytMatrix *viewer);
 
+/* Whether any use of @shape may be within @view. */
+gboolean cyt_stage_may_show (const CytStage *self, const CytNode *shape, const CytFrustum *view);
+
 /* These three are in cyt-measures.c, and count what is visible at full detail. */
 CytBox cyt_stage_get_bounds (const CytStage *self);
 /* Returns: the tight box around the vertices, which takes longer than the bounds */

@@ -95,6 +95,9 @@ cyt_tool_snapshot (int argc, char **argv)
   if (offscreen == NULL)
     return cyt_program_fail (error);
 
+  if (exact || fit)
+    cyt_space_see_everything (space);
+  cyt_space_update_stage (space);
   run_for (space, seconds);
   cyt_renderer_set_exact (cyt_offscreen_get_renderer (offscreen), exact);
   cyt_offscreen_draw (offscreen, cyt_space_get_stage (space), choose_camera (space, fit));

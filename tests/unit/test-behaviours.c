@@ -177,7 +177,7 @@ test_hidden_animation_runs_for_what_depends_on_it (void)
 {
   const char *const dependents[] = {
     "DEF Y Transform {} ROUTE X.translation TO Y.translation",
-    "DEF Y Script { eventIn SFVec3f in url \"javascript: function in_() {}\" } ROUTE X.translation TO Y.in",
+    "DEF Y Script { mustEvaluate TRUE eventIn SFVec3f in url \"javascript: function in_() {}\" } ROUTE X.translation TO Y.in",
     "Script { field SFNode x USE X url \"javascript: function initialize() { x.translation; }\" }",
   };
 
@@ -191,6 +191,111 @@ test_hidden_animation_runs_for_what_depends_on_it (void)
       cyt_test_run_to (world, 3);
       cyt_assert_field (world, "X.translation", "3 0 0");
     }
+}
+
+static void
+test_looks_wait_until_they_are_on_screen (void)
+{
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "DEF V Viewpoint { orientation 0 1 0 3.14 } DEF X Transform { children Shape { geometry Box {} appearance Appearance { material DEF M Material { transparency 0 } } } }\n"
+    "DEF T TimeSensor { loop TRUE cycleInterval 10 } ROUTE T.fraction_changed TO M.transparency");
+  const CytScene *scene = cyt_space_get_scene_now (space_of (world));
+
+  cyt_test_run_to (world, 3);
+  cyt_assert_field (world, "M.transparency", "0");
+  g_assert_cmpfloat (cyt_scene_get_next_tick (scene), ==, CYT_NEVER);
+
+  /* Whether the camera turns or the shape moves, it is right in the frame that shows it. */
+  cyt_test_send (world, "V.orientation", "0 1 0 0");
+  g_assert_cmpfloat (
+    g_array_index (cyt_test_stage (world)->instances, CytInstance, 0).surface->opacity, ==, 0.7f);
+  cyt_test_send (world, "X.translation", "99 0 0");
+  cyt_test_stage (world);
+  cyt_test_run_to (world, 5);
+  cyt_assert_field (world, "M.transparency", "0.3");
+  cyt_test_send (world, "X.translation", "0 0 0");
+  g_assert_cmpfloat (
+    g_array_index (cyt_test_stage (world)->instances, CytInstance, 0).surface->opacity, ==, 0.5f);
+}
+
+static void
+test_movement_runs_off_screen (void)
+{
+  g_autoptr (CytLocalWorld) world =
+    cyt_test_world_new ("Viewpoint { orientation 0 1 0 3.14 } DEF X Transform { children " BOX
+                        "} " MOVER "ROUTE P.value_changed TO X.translation");
+
+  cyt_test_run_to (world, 3);
+  cyt_assert_field (world, "X.translation", "3 0 0");
+}
+
+static void
+test_a_script_runs_only_if_it_matters (void)
+{
+  static const char *const cases[][4] = {
+    /* Its fields, its code, the rest of the world, and its output after 3 s. */
+    { "", "", "", "0" },
+    { "", "",
+      "Switch { choice Shape { geometry Box {} appearance Appearance { material DEF M Material {} } } } ROUTE S.out TO M.shininess",
+      "0" },
+    { "", "",
+      "Shape { geometry Box {} appearance Appearance { material DEF M Material {} } } ROUTE S.out TO M.shininess",
+      "0.3" },
+    { "mustEvaluate TRUE", "", "", "0.3" },
+    { "directOutput TRUE", "", "", "0.3" },
+    { "field SFNode other Group {}", "", "", "0.3" },
+    { "", "Browser.setDescription(f);", "", "0.3" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+        "DEF S Script { %s eventIn SFFloat step eventOut SFFloat out url \"javascript: function step(f) { out = f; %s }\" }\n"
+        "DEF T TimeSensor { loop TRUE cycleInterval 10 } ROUTE T.fraction_changed TO S.step %s",
+        cases[i][0], cases[i][1], cases[i][2]);
+      g_autoptr (CytLocalWorld) world = cyt_test_world_new (text);
+
+      cyt_test_run_to (world, 3);
+      cyt_assert_field (world, "S.out", cases[i][3]);
+    }
+}
+
+static void
+test_a_replaced_world_stops (void)
+{
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "DEF Old TimeSensor { loop TRUE cycleInterval 10 } DEF K KeySensor {}\n"
+    "DEF S Script { eventIn SFBool go field SFNode next Group { children DEF New TimeSensor { loop TRUE cycleInterval 10 } }\n"
+    "url \"javascript: function go() { Browser.replaceWorld(new MFNode(next)); } function shutdown() { Browser.setDescription('out'); }\" }");
+
+  g_signal_connect_swapped (space_of (world), "described", G_CALLBACK (append_text), log);
+  cyt_test_record (world, "Old.time", log);
+  cyt_test_record (world, "K.keyPress", log);
+  cyt_test_record (world, "New.fraction_changed", log);
+  cyt_test_stage (world);
+  cyt_assert_log (log, "time=0;fraction_changed=0;");
+  cyt_test_send (world, "S.go", "TRUE");
+  cyt_test_run_to (world, 3);
+  cyt_scene_report_key (cyt_space_get_scene_now (space_of (world)), 'a', CYT_KEY_NONE, TRUE);
+  cyt_assert_log (log, "out;fraction_changed=0.3;");
+}
+
+static void
+test_scripts_are_told_the_pace (void)
+{
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "Transform { scale 2 2 2 children DEF V Viewpoint {} } DEF S Script { eventIn SFBool go eventOut SFVec2f pace\n"
+    "url \"javascript: function go() { pace = new SFVec2f(Browser.getCurrentSpeed(), Browser.getCurrentFrameRate()); }\" }");
+
+  /* One unit of the Viewpoint's own coordinates, in a frame of a quarter of a second. */
+  cyt_test_send (world, "V.position", "1 0 10");
+  cyt_test_run_to (world, 0.25);
+  cyt_test_send (world, "S.go", "TRUE");
+  cyt_assert_field (world, "S.pace", "4 4");
+  cyt_test_run_to (world, 0.375);
+  cyt_test_send (world, "S.go", "TRUE");
+  cyt_assert_field (world, "S.pace", "0 8");
 }
 
 int
@@ -209,5 +314,12 @@ main (int argc, char **argv)
   g_test_add_func ("/behaviours/hidden-animation-waits", test_hidden_animation_waits);
   g_test_add_func ("/behaviours/hidden-animation-runs-for-what-depends-on-it",
                    test_hidden_animation_runs_for_what_depends_on_it);
+  g_test_add_func ("/behaviours/looks-wait-until-they-are-on-screen",
+                   test_looks_wait_until_they_are_on_screen);
+  g_test_add_func ("/behaviours/movement-runs-off-screen", test_movement_runs_off_screen);
+  g_test_add_func ("/behaviours/a-script-runs-only-if-it-matters",
+                   test_a_script_runs_only_if_it_matters);
+  g_test_add_func ("/behaviours/a-replaced-world-stops", test_a_replaced_world_stops);
+  g_test_add_func ("/behaviours/scripts-are-told-the-pace", test_scripts_are_told_the_pace);
   return g_test_run ();
 }

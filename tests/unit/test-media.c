@@ -123,6 +123,99 @@ test_an_unplayable_file_costs_only_itself (void)
     "test.wrl:2:7: tune.mid: it is damaged, or GStreamer has no plugin for its format\n");
 }
 
+/* Returns: the loudest sample of the next tenth of a second, from 0 to 1 */
+static float
+listen_for_peak (CytLocalWorld *world)
+{
+  gint16 samples[CYT_CHANNELS * CYT_SAMPLE_RATE / 10];
+  int peak = 0;
+
+  cyt_mixer_mix (samples, CYT_SAMPLE_RATE / 10,
+                 cyt_space_get_mixer (cyt_local_world_get_space (world)));
+  for (guint i = 0; i < G_N_ELEMENTS (samples); i++)
+    peak = MAX (peak, samples[i]);
+  return (float) peak / G_MAXINT16;
+}
+
+static void
+run_gstreamer (const char *pipeline)
+{
+  g_autofree char *command = g_strconcat ("gst-launch-1.0 -q ", pipeline, NULL);
+  g_auto (GStrv) arguments = g_strsplit (command, " ", -1);
+  int status = -1;
+
+  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
+  g_spawn_sync (g_get_user_data_dir (), arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                NULL, &status, NULL);
+  g_assert_cmpint (status, ==, 0);
+}
+
+static void
+test_an_mpeg_movie_is_seen_and_heard (void)
+{
+  run_gstreamer (
+    "videotestsrc pattern=red num-buffers=50 ! video/x-raw,width=64,height=48,framerate=25/1 ! mpeg2enc format=0 ! filesink location=v "
+    "audiotestsrc num-buffers=86 volume=0.5 ! audio/x-raw,rate=44100 ! twolamemp2enc ! filesink location=a");
+  run_gstreamer (
+    "filesrc location=v ! mpegvideoparse ! mpegpsmux name=m ! filesink location=m.mpg filesrc location=a ! mpegaudioparse ! m.");
+
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "Shape { geometry Box {} appearance Appearance { texture DEF M MovieTexture { url \"m.mpg\" startTime 1000000001 } } }\n"
+    "Sound { location 0 0 10 spatialize FALSE source USE M }");
+  const CytImage *image =
+    g_array_index (cyt_test_stage (world)->instances, CytInstance, 0).surface->image;
+
+  cyt_assert_field (world, "M.duration_changed", "2");
+  g_assert_cmpint (image->pixels[0] - image->pixels[1], >, 220);
+  g_assert_cmpfloat (listen_for_peak (world), ==, 0);
+  cyt_test_run_to (world, 2.8);
+  g_assert_cmpfloat_with_epsilon (listen_for_peak (world), 0.5, 0.05);
+}
+
+static void
+test_midi (void)
+{
+  /* An organ holds one note for four beats. */
+  static const char tune[] = "MThd\0\0\0\6\0\0\0\1\0\x60MTrk\0\0\0\x10"
+                             "\0\xC0\x13\0\x90\x45\x7F\x83\0\x80\x45\0\0\xFF\x2F\0";
+
+  cyt_test_write ("tune.mid", tune, sizeof tune - 1);
+  /* Isolating the test's folders has hidden the system's sound font. */
+  g_unsetenv ("XDG_DATA_DIRS");
+
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new (
+    "Sound { location 0 0 10 source DEF C AudioClip { url \"tune.mid\" startTime 1000000001 } }");
+
+  cyt_assert_field (world, "C.duration_changed", "2");
+  cyt_test_run_to (world, 2);
+  g_assert_cmpfloat (listen_for_peak (world), >, 0.005);
+}
+
+static void
+test_priority_chooses_among_too_many_sounds (void)
+{
+  static const char *const cases[][2] = { { "0", "0.64 0.64" }, { "1", "0.63 0.63" } };
+
+  write_steady_sound ();
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+
+      g_string_printf (
+        text,
+        "Sound { location 0 0 10 spatialize FALSE intensity 0.01 priority %s source DEF C AudioClip { url \"steady.wav\" startTime 1000000001 } }",
+        cases[i][0]);
+      for (guint sound = 0; sound < 32; sound++)
+        g_string_append (text,
+                         "Sound { location 0 0 10 spatialize FALSE intensity 0.02 source USE C }");
+
+      g_autoptr (CytLocalWorld) world = cyt_test_world_new (text->str);
+
+      cyt_test_run_to (world, 2);
+      cyt_assert_text (listen (world), cases[i][1]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -133,5 +226,9 @@ main (int argc, char **argv)
                    test_a_playing_clip_refuses_a_scripts_pitch);
   g_test_add_func ("/media/an-unplayable-file-costs-only-itself",
                    test_an_unplayable_file_costs_only_itself);
+  g_test_add_func ("/media/an-mpeg-movie-is-seen-and-heard", test_an_mpeg_movie_is_seen_and_heard);
+  g_test_add_func ("/media/midi", test_midi);
+  g_test_add_func ("/media/priority-chooses-among-too-many-sounds",
+                   test_priority_chooses_among_too_many_sounds);
   return g_test_run ();
 }

@@ -56,6 +56,48 @@ test_materials_and_cameras (void)
 }
 
 static void
+test_a_material_for_each_part (void)
+{
+  /* The middle of each part, and then its red. */
+  static const char *const cases[][2] = {
+    { "Cube { depth 4 }", "0 0 2 0.1 0 0 -2 0.2 -1 0 0 0.3 1 0 0 0.4 0 1 0 0.1 0 -1 0 0.2" },
+    { "Cylinder { parts (SIDES | BOTTOM) }", "0 0 0 0.1 0 -1 0 0.3" },
+    { "Cone {}", "0 0 0 0.1 0 -1 0 0.2" },
+    { "Sphere {}", "0 0 0 0.1" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strconcat (
+        "Material { diffuseColor [.1 0 0, .2 0 0, .3 0 0, .4 0 0] } MaterialBinding { value PER_PART } ",
+        cases[i][0], NULL);
+      g_autoptr (CytLocalWorld) world = open_vrml1 (text);
+      const GArray *instances = cyt_test_stage (world)->instances;
+      CytRotation parts[6];
+
+      for (guint part = 0; part < instances->len; part++)
+        {
+          const CytInstance *instance = &g_array_index (instances, CytInstance, part);
+
+          parts[part] =
+            (CytRotation){ cyt_box_center (instance->bounds), instance->surface->diffuse.x };
+        }
+      cyt_assert_text (cyt_test_format (parts, 4 * instances->len), cases[i][1]);
+    }
+}
+
+static void
+test_a_spot_light_drops_off (void)
+{
+  g_autoptr (CytLocalWorld) world = open_vrml1 ("SpotLight { dropOffRate 0.25 }");
+  const CytLightPlacement *placed = cyt_test_stage (world)->local_lights->pdata[0];
+
+  /* Half way down the ramp is where the old light had half its strength. */
+  g_assert_cmpfloat_with_epsilon (
+    powf (cosf ((placed->light.beam_width + placed->light.cut_off) / 2), 32), 0.5, 1e-3);
+}
+
+static void
 test_faults (void)
 {
   g_autoptr (CytLocalWorld) odd =
@@ -101,6 +143,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/vrml1/state-is-inherited", test_state_is_inherited);
   g_test_add_func ("/vrml1/materials-and-cameras", test_materials_and_cameras);
+  g_test_add_func ("/vrml1/a-material-for-each-part", test_a_material_for_each_part);
+  g_test_add_func ("/vrml1/a-spot-light-drops-off", test_a_spot_light_drops_off);
   g_test_add_func ("/vrml1/faults", test_faults);
   g_test_add_func ("/vrml1/damaged-files", test_damaged_files);
   return g_test_run ();

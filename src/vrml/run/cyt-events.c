@@ -197,8 +197,14 @@ run_cascade (CytScene *self)
 {
   guint direct_events = 0;
 
-  for (guint next = 0; next < self->queue->len || !g_queue_is_empty (&self->waiting_scripts);)
+  for (guint next = 0; next < self->queue->len || !g_queue_is_empty (&self->waiting_scripts)
+                       || !g_queue_is_empty (&self->replaced_models);)
     {
+      if (!g_queue_is_empty (&self->replaced_models))
+        {
+          cyt_scene_stop_replaced_nodes (g_queue_pop_head (&self->replaced_models));
+          continue;
+        }
       if (next == self->queue->len)
         {
           cyt_script_node_resume (g_queue_pop_head (&self->waiting_scripts));

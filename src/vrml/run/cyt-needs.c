@@ -7,52 +7,81 @@
 /* An animation that leads further than this is taken to be needed, which also ends any loop. */
 #define MAX_STEPS 200
 
+typedef struct
+{
+  guint steps;
+  gboolean has_asked_view;
+} Search;
+
+/* A change of shape or place may bring a node on screen. A change of looks cannot. */
 static gboolean
-is_shown (const CytNode *node, guint *steps)
+is_shown (const CytNode *node, gboolean only_looks_change, Search *search)
 {
   const CytScene *scene = node->model->scene;
   CytTrait trait = node->type->trait;
 
-  if (++*steps > MAX_STEPS)
+  if (++search->steps > MAX_STEPS)
     return TRUE;
+  if (only_looks_change && node->type->kind == CYT_NODE_Shape)
+    {
+      search->has_asked_view = TRUE;
+      return scene->host->is_in_view (node, scene->user_data);
+    }
+  /* The mixer keeps a movie's sound going by itself. */
+  if (node->type->kind == CYT_NODE_Sound)
+    return FALSE;
   if (trait != CYT_TRAIT_PART && trait != CYT_TRAIT_GEOMETRY
       && node->type->kind != CYT_NODE_Instance)
     return scene->host->is_placed (node);
 
   for (const CytNodeLink *link = node->users; link != NULL; link = link->next)
-    if (is_shown (link->node, steps))
+    if (is_shown (link->node, only_looks_change, search))
       return TRUE;
   return FALSE;
 }
 
-static gboolean leads_somewhere (const CytNode *node, gconstpointer slot, guint *steps);
+static gboolean leads_somewhere (const CytNode *node, gconstpointer slot, Search *search);
 
 static gboolean
-makes_use_of (const CytNode *node, const CytField *in, guint *steps)
+is_script_needed (const CytNode *node, Search *search)
+{
+  if (cyt_script_node_has_side_effects ((const CytScriptNode *) node))
+    return TRUE;
+
+  for (guint i = 0; i < node->type->n_fields; i++)
+    if (leads_somewhere (node, cyt_node_slot (node, &node->type->fields[i]), search))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+makes_use_of (const CytNode *node, const CytField *in, Search *search)
 {
   CytNodeKind kind = node->type->kind;
 
   /* A script may read it at any time. */
-  if (node->is_known_to_script || leads_somewhere (node, cyt_node_slot (node, in), steps))
+  if (node->is_known_to_script || leads_somewhere (node, cyt_node_slot (node, in), search))
     return TRUE;
 
   switch (node->type->trait)
     {
     case CYT_TRAIT_INTERPOLATOR:
       return leads_somewhere (node, &((const CytScalarInterpolatorNode *) node)->value_changed,
-                              steps);
-    case CYT_TRAIT_GROUP:
+                              search);
     case CYT_TRAIT_PART:
+      /* A movie may also be heard. */
+      return kind == CYT_NODE_MovieTexture || is_shown (node, kind != CYT_NODE_Coordinate, search);
+    case CYT_TRAIT_GROUP:
     case CYT_TRAIT_GEOMETRY:
     case CYT_TRAIT_LIGHT:
-      return is_shown (node, steps);
+      return is_shown (node, FALSE, search);
     default:
-      return kind != CYT_NODE_Instance;
+      return kind == CYT_NODE_Script ? is_script_needed (node, search) : kind != CYT_NODE_Instance;
     }
 }
 
 static gboolean
-leads_somewhere (const CytNode *node, gconstpointer slot, guint *steps)
+leads_somewhere (const CytNode *node, gconstpointer slot, Search *search)
 {
   for (const CytRoute *route = node->routes; route != NULL; route = route->next)
     {
@@ -61,12 +90,12 @@ leads_somewhere (const CytNode *node, gconstpointer slot, guint *steps)
 
       if (cyt_node_slot (node, route->out) != slot || is_echo)
         continue;
-      if (route->kind == CYT_ROUTE_LISTENER || ++*steps > MAX_STEPS)
+      if (route->kind == CYT_ROUTE_LISTENER || ++search->steps > MAX_STEPS)
         return TRUE;
 
       ((CytRoute *) route)->is_being_followed = TRUE;
 
-      gboolean is_used = makes_use_of (route->to, route->in, steps);
+      gboolean is_used = makes_use_of (route->to, route->in, search);
 
       ((CytRoute *) route)->is_being_followed = FALSE;
       if (is_used)
@@ -76,25 +105,28 @@ leads_somewhere (const CytNode *node, gconstpointer slot, guint *steps)
 }
 
 static gboolean
-find_need (const CytNode *node)
+find_need (const CytNode *node, Search *search)
 {
   const CytTimeSensorNode *sensor = CYT_NODE_AS (TimeSensor, node);
-  guint steps = 0;
 
   if (sensor == NULL)
-    return node->type->kind == CYT_NODE_MovieTexture && is_shown (node, &steps);
-  return node->is_known_to_script || leads_somewhere (node, &sensor->fraction_changed, &steps)
-         || leads_somewhere (node, &sensor->time, &steps)
-         || leads_somewhere (node, &sensor->elapsedTime, &steps);
+    return node->type->kind == CYT_NODE_MovieTexture && is_shown (node, TRUE, search);
+  return node->is_known_to_script || leads_somewhere (node, &sensor->fraction_changed, search)
+         || leads_somewhere (node, &sensor->time, search)
+         || leads_somewhere (node, &sensor->elapsedTime, search);
 }
 
 gboolean
 cyt_timed_is_needed (CytTimedNode *self)
 {
-  guint review = self->node.model->scene->review;
+  const CytScene *scene = self->node.model->scene;
+  Search search = { 0 };
 
-  if (self->reviewed != review)
-    self->is_needed = find_need (&self->node);
-  self->reviewed = review;
+  if (self->reviewed >= (self->need_follows_view ? scene->view_review : scene->review))
+    return self->is_needed;
+
+  self->is_needed = find_need (&self->node, &search);
+  self->need_follows_view = search.has_asked_view;
+  self->reviewed = scene->view_review;
   return self->is_needed;
 }

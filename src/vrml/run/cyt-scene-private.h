@@ -32,13 +32,16 @@ struct _CytScene
   GPtrArray *changed;
   GPtrArray *timers;
   GPtrArray *key_sensors;
-  guint review, caught_up; /* count the changes that bear on which animations are needed */
+  /* Changes that bear on which animations are needed are numbered. The last of the routes and what
+   * is placed is @review, and the last of those or of the view is @view_review. */
+  guint review, view_review, caught_up;
   float speed, frame_rate;
   GPtrArray *stacks[CYT_N_BINDING_STACKS];
   CytNode *defaults[CYT_N_BINDING_STACKS];
 
   CytScriptWorker *worker;
   GQueue waiting_scripts; /* for their initialize() or eventsProcessed() */
+  GQueue replaced_models; /* whose old nodes stop once the script that asked has returned */
 };
 
 /* cyt-scene.c */
@@ -47,6 +50,9 @@ struct _CytScene
 void cyt_scene_start_new_nodes (CytModel *model);
 /* Asks the host for whatever the node's URLs name. */
 void cyt_node_request_content (CytNode *node);
+
+/* Shuts down a Script, or unloads an Inline. */
+void cyt_node_stop (CytNode *node);
 
 /* cyt-events.c */
 
@@ -83,6 +89,12 @@ double cyt_timed_get_next_tick (CytTimedNode *self);
 /* Whether anything is shown by, or depends on, its progress from frame to frame. */
 gboolean cyt_timed_is_needed (CytTimedNode *self);
 
+/* cyt-replacement.c */
+
+/* Takes @roots. */
+void cyt_scene_replace_roots (CytModel *model, CytArray *roots);
+void cyt_scene_stop_replaced_nodes (CytModel *model);
+
 /* cyt-script-node.c */
 
 void cyt_script_node_start (CytScriptNode *self);
@@ -90,5 +102,7 @@ void cyt_script_node_stop (CytScriptNode *self);
 void cyt_script_node_receive (CytScriptNode *self, const CytField *in, gconstpointer value);
 /* Gives a script from the scene's waiting_scripts its turn. */
 void cyt_script_node_resume (CytScriptNode *self);
+/* Whether an event may have it do anything but write to its own eventOuts. */
+gboolean cyt_script_node_has_side_effects (const CytScriptNode *self);
 
 G_END_DECLS

@@ -15,7 +15,7 @@ cyt_scene_new (const CytSceneHost *host, gpointer user_data)
   self->changed = g_ptr_array_new ();
   self->timers = g_ptr_array_new ();
   self->key_sensors = g_ptr_array_new ();
-  self->review = 1;
+  cyt_scene_review_needs (self);
   for (guint i = 0; i < CYT_N_BINDING_STACKS; i++)
     self->stacks[i] = g_ptr_array_new ();
   return self;
@@ -138,6 +138,15 @@ cyt_scene_add_model (CytScene *self, CytModel *model)
   cyt_scene_start_new_nodes (model);
 }
 
+void
+cyt_node_stop (CytNode *node)
+{
+  if (node->type->kind == CYT_NODE_Script)
+    cyt_script_node_stop ((CytScriptNode *) node);
+  else if (node->type->kind == CYT_NODE_Inline)
+    g_clear_pointer (&((CytInlineNode *) node)->content, cyt_model_free);
+}
+
 static void
 remove_nodes_of (GPtrArray *nodes, const CytModel *model)
 {
@@ -160,12 +169,10 @@ cyt_scene_remove_model (CytScene *self, CytModel *model)
       CytNode *node = model->nodes->pdata[i];
 
       has_timers |= cyt_node_is_timed (node);
-      if (node->type->kind == CYT_NODE_Script)
-        cyt_script_node_stop ((CytScriptNode *) node);
-      else if (node->type->kind == CYT_NODE_Inline)
-        g_clear_pointer (&((CytInlineNode *) node)->content, cyt_model_free);
+      cyt_node_stop (node);
     }
 
+  g_queue_remove_all (&self->replaced_models, model);
   cyt_scene_unbind_model (self, model);
   self->host->forget (model, self->user_data);
   cyt_scene_drop_events (self, model);
@@ -207,16 +214,22 @@ cyt_scene_tick (CytScene *self)
 void
 cyt_scene_review_needs (CytScene *self)
 {
-  self->review++;
+  self->review = ++self->view_review;
+}
+
+void
+cyt_scene_review_view (CytScene *self)
+{
+  self->view_review++;
 }
 
 void
 cyt_scene_catch_up (CytScene *self)
 {
-  if (self->caught_up == self->review || self->timers->len == 0)
+  if (self->caught_up == self->view_review || self->timers->len == 0)
     return;
 
-  self->caught_up = self->review;
+  self->caught_up = self->view_review;
   cyt_scene_hold (self);
   for (guint i = 0; i < self->timers->len; i++)
     cyt_timed_catch_up (self->timers->pdata[i]);

@@ -35,6 +35,8 @@ typedef struct
   void (*describe) (const char *text, gpointer user_data);
   /* Whether a group, shape or light is in the picture: on screen or off, but not switched out. */
   gboolean (*is_placed) (const CytNode *node);
+  /* Whether a Shape is on screen. */
+  gboolean (*is_in_view) (const CytNode *shape, gpointer user_data);
 } CytSceneHost;
 
 CytScene *cyt_scene_new (const CytSceneHost *host, gpointer user_data);
@@ -60,6 +62,8 @@ void cyt_scene_set_loop_origin (CytScene *self, double origin);
 void cyt_scene_tick (CytScene *self);
 /* Says that which animations are needed may have changed. */
 void cyt_scene_review_needs (CytScene *self);
+/* Says that what is on screen may have changed. */
+void cyt_scene_review_view (CytScene *self);
 /* Runs those that the last tick skipped and that are needed now. */
 void cyt_scene_catch_up (CytScene *self);
 /* Returns: how far through its cycle an active node is */

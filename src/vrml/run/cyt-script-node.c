@@ -192,6 +192,24 @@ cyt_script_node_resume (CytScriptNode *self)
     call_method (run, "eventsProcessed");
 }
 
+gboolean
+cyt_script_node_has_side_effects (const CytScriptNode *self)
+{
+  return self->mustEvaluate || self->directOutput
+         || (self->run != NULL && self->run->has_side_effects);
+}
+
+/* Real worlds reach nodes and the browser without setting either flag. */
+static gboolean
+can_reach_out (const CytNodeType *type, const char *source)
+{
+  for (guint i = 0; i < type->n_fields; i++)
+    if (cyt_field_types[type->fields[i].type].scalar == CYT_SCALAR_NODE)
+      return TRUE;
+  return strstr (source, "Browser") != NULL || strstr (source, "SFNode") != NULL
+         || strstr (source, "print") != NULL;
+}
+
 void
 cyt_scene_set_script (CytScriptNode *node, const char *source)
 {
@@ -200,6 +218,8 @@ cyt_scene_set_script (CytScriptNode *node, const char *source)
 
   run->source = g_strdup (source);
   run->is_stopped = source == NULL;
+  run->has_side_effects = source != NULL && can_reach_out (node->node.type, source);
+  cyt_scene_review_needs (scene);
 
   cyt_scene_hold (scene);
   wait_for_turn (run);

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "vrml/cyt-node-text.h"
 #include "vrml/cyt-uri.h"
 
 #define MAX_ARGUMENTS 4
@@ -158,12 +159,12 @@ answer_type (CytScriptRun *self, GVariant **arguments, GError **error)
 }
 
 static GVariant *
-answer_name (CytScriptRun *self, GVariant **arguments, GError **error)
+answer_text (CytScriptRun *self, GVariant **arguments, GError **error)
 {
   CytNode *node;
 
   find_field (self, arguments, CYT_ACCESS_IN, &node);
-  return g_variant_new_string (node != NULL ? node->type->name : "");
+  return g_variant_new_take_string (node != NULL ? cyt_node_to_string (node) : g_strdup ("NULL"));
 }
 
 /* What is read from a node is a copy (C.5.2), yet real worlds write "node.scale[0] = 2" and expect
@@ -297,15 +298,10 @@ answer_follow (CytScriptRun *self, GVariant **arguments, GError **error)
 static GVariant *
 answer_replace (CytScriptRun *self, GVariant **arguments, GError **error)
 {
-  CytModel *model = self->node->node.model;
   CytFieldValue roots;
 
-  if (!cyt_script_run_import (self, CYT_MFNode, arguments[0], &roots))
-    return NULL;
-  cyt_array_unref (model->roots);
-  model->roots = roots.array;
-  cyt_scene_unbind_model (model->scene, model);
-  model->scene->host->replaced (model, model->scene->user_data);
+  if (cyt_script_run_import (self, CYT_MFNode, arguments[0], &roots))
+    cyt_scene_replace_roots (self->node->node.model, roots.array);
   return NULL;
 }
 
@@ -380,7 +376,7 @@ cyt_script_run_answer (const char *request, GVariant *arguments, gpointer user_d
   } answers[] = {
     { "get", answer_get },
     { "type", answer_type },
-    { "name", answer_name },
+    { "text", answer_text },
     { "editsInPlace", answer_edits_in_place },
     { "set", answer_set },
     { "addRoute", answer_add_route },

@@ -18,6 +18,7 @@ struct _CytScriptRun
   gboolean is_stopped;
   gboolean is_waiting;
   gboolean wants_events_processed;
+  gboolean has_side_effects;
   gboolean has_thrown;
   GArray *early_events; /* of CytEvent: those that came before the source */
   GPtrArray *shown_nodes;

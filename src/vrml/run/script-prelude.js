@@ -231,7 +231,7 @@
   methods(SFNode, {
     _items: undefined,
     _v: undefined,
-    toString: function () { return ask("name", [this._handle]) + " { }"; },
+    toString: function () { return ask("text", [this._handle]); },
   });
   global.SFNode = SFNode;
   types.SFNode = {

@@ -10,6 +10,7 @@
 #define ALL_CHILDREN (-3)
 /* An orthographic camera becomes one that is this narrow, and far enough back to see as much. */
 #define NEARLY_PARALLEL 0.05f
+#define DROP_OFF_EXPONENT 128
 
 typedef struct
 {
@@ -197,6 +198,17 @@ convert_directional_light (Converter *self, CytOldNode *node, CytOldState *state
   g_ptr_array_add (state->output, light);
 }
 
+/* The old light fades as a power of the cosine, and VRML97's in a straight line. The two are made
+ * to reach half their strength at the same angle. */
+static void
+fade_spot_light (CytSpotLightNode *spot, float drop_off_rate)
+{
+  float half_strength = acosf (powf (0.5f, 1 / (DROP_OFF_EXPONENT * drop_off_rate)));
+
+  spot->cutOffAngle = MIN (spot->cutOffAngle, 1.75f * half_strength);
+  spot->beamWidth = MIN (spot->cutOffAngle, 2 * half_strength - spot->cutOffAngle);
+}
+
 static void
 convert_local_light (Converter *self, CytOldNode *node, CytOldState *state)
 {
@@ -209,8 +221,12 @@ convert_local_light (Converter *self, CytOldNode *node, CytOldState *state)
   GET ("location", SFVec3f, &light->location);
   if (spot != NULL)
     {
+      float drop_off_rate = 0;
+
       GET ("direction", SFVec3f, &spot->direction);
       GET ("cutOffAngle", SFFloat, &spot->cutOffAngle);
+      if (GET ("dropOffRate", SFFloat, &drop_off_rate) && drop_off_rate > 0)
+        fade_spot_light (spot, MIN (drop_off_rate, 1));
     }
   emit (self, node, state, light);
 }

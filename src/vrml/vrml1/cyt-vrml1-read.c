@@ -214,10 +214,12 @@ cyt_old_node_is_empty (const CytOldNode *self, const char *name)
 }
 
 void
-cyt_old_node_get_first (const CytOldNode *self, const char *name, CytFieldType type, gpointer value)
+cyt_old_node_get_nth (
+  const CytOldNode *self, const char *name, guint n, CytFieldType type, gpointer value)
 {
   const CytOldField *field = find_field (self, name);
   CytFieldValue read;
+  guint count = 0;
 
   if (field == NULL)
     return;
@@ -225,6 +227,8 @@ cyt_old_node_get_first (const CytOldNode *self, const char *name, CytFieldType t
   CytLexer lexer = field->start;
 
   cyt_lexer_accept (&lexer, '[');
-  if (cyt_lexer_read_value (&lexer, type, &read))
+  for (; count <= n && lexer.at < field->end && cyt_lexer_read_value (&lexer, type, &read); count++)
     cyt_field_copy (type, value, &read);
+  if (count > 0 && count <= n)
+    cyt_old_node_get_nth (self, name, n % count, type, value);
 }

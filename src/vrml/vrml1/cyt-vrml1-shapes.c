@@ -10,6 +10,8 @@ typedef struct
   CytParser *parser;
   const CytOldNode *node;
   const CytOldState *state;
+  gboolean is_one_part; /* of a primitive whose parts have a material each */
+  guint part;
 } Source;
 
 #define NEW(Name) CYT_VRML1_NEW (self->parser, Name, self->node)
@@ -54,11 +56,11 @@ convert_material (const Source *self, gboolean takes_light)
   CytMaterialNode *material = NEW (Material);
   const CytOldNode *old = self->state->material;
 
-  cyt_old_node_get_first (old, "diffuseColor", CYT_SFColor, &material->diffuseColor);
-  cyt_old_node_get_first (old, "specularColor", CYT_SFColor, &material->specularColor);
-  cyt_old_node_get_first (old, "emissiveColor", CYT_SFColor, &material->emissiveColor);
-  cyt_old_node_get_first (old, "shininess", CYT_SFFloat, &material->shininess);
-  cyt_old_node_get_first (old, "transparency", CYT_SFFloat, &material->transparency);
+  cyt_old_node_get_nth (old, "diffuseColor", self->part, CYT_SFColor, &material->diffuseColor);
+  cyt_old_node_get_nth (old, "specularColor", self->part, CYT_SFColor, &material->specularColor);
+  cyt_old_node_get_nth (old, "emissiveColor", self->part, CYT_SFColor, &material->emissiveColor);
+  cyt_old_node_get_nth (old, "shininess", self->part, CYT_SFFloat, &material->shininess);
+  cyt_old_node_get_nth (old, "transparency", self->part, CYT_SFFloat, &material->transparency);
 
   if (is_prelit (self))
     material->diffuseColor = CYT_VEC3_ZERO;
@@ -240,10 +242,39 @@ convert_points (const Source *self)
 }
 
 static gboolean
-has_part (const Source *self, const char *part)
+has_part (const Source *self, guint part, const char *name)
 {
-  return cyt_old_node_says (self->node, "parts", "ALL", TRUE)
-         || cyt_old_node_says (self->node, "parts", part, TRUE);
+  return (!self->is_one_part || self->part == part)
+         && (cyt_old_node_says (self->node, "parts", "ALL", TRUE)
+             || cyt_old_node_says (self->node, "parts", name, TRUE));
+}
+
+static CytNode *
+convert_cube_face (const Source *self, CytVec3 size)
+{
+  /* The right and the top of the front, back, left, right, top and bottom. */
+  static const CytVec3 axes[][2] = {
+    { { 1, 0, 0 }, { 0, 1, 0 } },  { { -1, 0, 0 }, { 0, 1, 0 } }, { { 0, 0, 1 }, { 0, 1, 0 } },
+    { { 0, 0, -1 }, { 0, 1, 0 } }, { { 1, 0, 0 }, { 0, 0, -1 } }, { { 1, 0, 0 }, { 0, 0, 1 } },
+  };
+  static const CytVec2 corners[] = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } };
+  const CytVec3 right = axes[self->part][0], top = axes[self->part][1];
+  const CytMatrix face = { right, top, cyt_vec3_cross (right, top) };
+  const CytMatrix stretch = cyt_matrix_compose (CYT_VEC3_ZERO, CYT_QUAT_IDENTITY, size);
+  CytIndexedFaceSetNode *faces = NEW (IndexedFaceSet);
+  CytCoordinateNode *points = NEW (Coordinate);
+  CytTextureCoordinateNode *tex_coords = NEW (TextureCoordinate);
+
+  points->point = cyt_array_new (CYT_MFVec3f, G_N_ELEMENTS (corners));
+  for (guint i = 0; i < G_N_ELEMENTS (corners); i++)
+    cyt_array_index (points->point, CytVec3, i) = cyt_matrix_apply (
+      &stretch,
+      cyt_matrix_apply (&face, CYT_VEC3 (corners[i].x - 0.5f, corners[i].y - 0.5f, 0.5f)));
+  tex_coords->point = cyt_array_new_from (CYT_MFVec2f, corners, G_N_ELEMENTS (corners));
+  faces->coord = &points->node;
+  faces->texCoord = &tex_coords->node;
+  faces->coordIndex = cyt_array_new_from (CYT_MFInt32, (gint32[]){ 0, 1, 2, 3 }, 4);
+  return &faces->node;
 }
 
 static CytNode *
@@ -254,7 +285,7 @@ convert_cube (const Source *self)
   GET (self->node, "width", SFFloat, &box->size.x);
   GET (self->node, "height", SFFloat, &box->size.y);
   GET (self->node, "depth", SFFloat, &box->size.z);
-  return &box->node;
+  return self->is_one_part ? convert_cube_face (self, box->size) : &box->node;
 }
 
 static CytNode *
@@ -273,8 +304,8 @@ convert_cone (const Source *self)
 
   GET (self->node, "bottomRadius", SFFloat, &cone->bottomRadius);
   GET (self->node, "height", SFFloat, &cone->height);
-  cone->side = has_part (self, "SIDES");
-  cone->bottom = has_part (self, "BOTTOM");
+  cone->side = has_part (self, 0, "SIDES");
+  cone->bottom = has_part (self, 1, "BOTTOM");
   return &cone->node;
 }
 
@@ -285,9 +316,9 @@ convert_cylinder (const Source *self)
 
   GET (self->node, "radius", SFFloat, &cylinder->radius);
   GET (self->node, "height", SFFloat, &cylinder->height);
-  cylinder->side = has_part (self, "SIDES");
-  cylinder->top = has_part (self, "TOP");
-  cylinder->bottom = has_part (self, "BOTTOM");
+  cylinder->side = has_part (self, 0, "SIDES");
+  cylinder->top = has_part (self, 1, "TOP");
+  cylinder->bottom = has_part (self, 2, "BOTTOM");
   return &cylinder->node;
 }
 
@@ -325,37 +356,60 @@ convert_text (const Source *self)
   return &text->node;
 }
 
+typedef CytNode *(*GeometryFunc) (const Source *self);
+
+static CytNode *
+convert_shape (const Source *self, GeometryFunc convert)
+{
+  CytShapeNode *shape = NEW (Shape);
+  CytAppearanceNode *appearance = NEW (Appearance);
+
+  shape->geometry = convert (self);
+  shape->appearance = &appearance->node;
+  if (!is_prelit (self) || CYT_NODE_OR_DEFAULT (IndexedFaceSet, shape->geometry)->color == NULL)
+    appearance->material =
+      convert_material (self, convert != convert_lines && convert != convert_points);
+  appearance->texture = convert_texture (self);
+  appearance->textureTransform = convert_texture_transform (self);
+  return &shape->node;
+}
+
+static CytNode *
+convert_parts (Source *self, GeometryFunc convert, guint n_parts)
+{
+  CytGroupNode *group = NEW (Group);
+
+  group->children = cyt_array_new (CYT_MFNode, n_parts);
+  self->is_one_part = TRUE;
+  for (self->part = 0; self->part < n_parts; self->part++)
+    cyt_array_index (group->children, CytNode *, self->part) = convert_shape (self, convert);
+  return &group->node;
+}
+
 CytNode *
 cyt_vrml1_convert_shape (CytParser *parser, const CytOldNode *node, const CytOldState *state)
 {
   static const struct
   {
     const char *type;
-    CytNode *(*convert) (const Source *self);
+    GeometryFunc convert;
+    guint n_parts;
   } shapes[] = {
     { "IndexedFaceSet", convert_faces }, { "IndexedLineSet", convert_lines },
-    { "PointSet", convert_points },      { "Cube", convert_cube },
-    { "Sphere", convert_sphere },        { "Cone", convert_cone },
-    { "Cylinder", convert_cylinder },    { "AsciiText", convert_text },
+    { "PointSet", convert_points },      { "Cube", convert_cube, 6 },
+    { "Sphere", convert_sphere },        { "Cone", convert_cone, 2 },
+    { "Cylinder", convert_cylinder, 3 }, { "AsciiText", convert_text },
   };
-  const Source *self = &(Source){ parser, node, state };
+  Source source = { parser, node, state };
+  gboolean is_per_part =
+    cyt_old_node_says (state->material_binding, "value", "PER_PART", FALSE)
+    || (cyt_word_is (node->type, "Cube")
+        && cyt_old_node_says (state->material_binding, "value", "PER_FACE", FALSE));
 
   for (guint i = 0; i < G_N_ELEMENTS (shapes); i++)
-    {
-      if (!cyt_word_is (node->type, shapes[i].type))
-        continue;
-
-      CytShapeNode *shape = NEW (Shape);
-      CytAppearanceNode *appearance = NEW (Appearance);
-
-      shape->geometry = shapes[i].convert (self);
-      shape->appearance = &appearance->node;
-      if (!is_prelit (self) || CYT_NODE_OR_DEFAULT (IndexedFaceSet, shape->geometry)->color == NULL)
-        appearance->material = convert_material (self, shapes[i].convert != convert_lines
-                                                         && shapes[i].convert != convert_points);
-      appearance->texture = convert_texture (self);
-      appearance->textureTransform = convert_texture_transform (self);
-      return &shape->node;
-    }
+    if (cyt_word_is (node->type, shapes[i].type))
+      return is_per_part && shapes[i].n_parts > 0
+               ? convert_parts (&source, shapes[i].convert, shapes[i].n_parts)
+               : convert_shape (&source, shapes[i].convert);
   return NULL;
 }

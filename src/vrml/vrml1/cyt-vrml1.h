@@ -31,11 +31,10 @@ void cyt_old_node_clear (gpointer data);
 /* Replaces @value if the node has the field. A value that cannot be read is a warning. */
 gboolean cyt_old_node_get (
   const CytOldNode *self, CytParser *parser, const char *name, CytFieldType type, gpointer value);
-/* Likewise for the first of a list of numbers or vectors, and for a MatrixTransform's matrix. */
-void cyt_old_node_get_first (const CytOldNode *self,
-                             const char *name,
-                             CytFieldType type,
-                             gpointer value);
+/* Likewise for one of a list of numbers or vectors, which starts again where it runs out, and for a
+ * MatrixTransform's matrix. */
+void cyt_old_node_get_nth (
+  const CytOldNode *self, const char *name, guint n, CytFieldType type, gpointer value);
 gboolean cyt_old_node_get_matrix (const CytOldNode *self, CytMatrix *matrix);
 gboolean cyt_old_node_is_empty (const CytOldNode *self, const char *name);
 /* Returns: whether an enumeration or a mask holds @word, or @otherwise if it is not given */
@@ -56,7 +55,7 @@ CytNode *cyt_vrml1_new_node (CytParser *parser, CytNodeKind kind, const CytOldNo
 #define CYT_VRML1_NEW(parser, Name, origin)                                                        \
   ((Cyt##Name##Node *) cyt_vrml1_new_node ((parser), CYT_NODE_##Name, (origin)))
 
-/* Returns: (nullable): a Shape, or NULL if @node is not one of the shapes */
+/* Returns: (nullable): a Shape or a Group of them, or NULL if @node is not one of the shapes */
 CytNode *
 cyt_vrml1_convert_shape (CytParser *parser, const CytOldNode *node, const CytOldState *state);
 

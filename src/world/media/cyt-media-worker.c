@@ -154,15 +154,17 @@ run_decoder (Decoder *self)
   run_to_end (self->pipeline);
 }
 
-/* Reading at will, the WAV parser gives up at a stray last byte, which old files often have. Being
- * fed in order, the Ogg demuxer races its own seeks. */
+/* Reading at will, the WAV parser gives up at a stray last byte, which old files often have, and
+ * the MPEG demuxer cuts the start off the sound. Being fed in order, the Ogg demuxer races its own
+ * seeks. */
 static const char *
 choose_source (void)
 {
   char magic[4] = "";
 
   return pread (STDIN_FILENO, magic, sizeof magic, 0) > 0
-             && memcmp (magic, "RIFF", sizeof magic) == 0
+             && (memcmp (magic, "RIFF", sizeof magic) == 0
+                 || memcmp (magic, "\0\0\1\xBA", sizeof magic) == 0)
            ? "fdsrc"
            : "filesrc location=/dev/stdin";
 }

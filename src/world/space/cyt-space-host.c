@@ -136,6 +136,14 @@ host_is_placed (const CytNode *node)
   return cyt_node_get_placement (node) != NULL;
 }
 
+static gboolean
+host_is_in_view (const CytNode *shape, gpointer user_data)
+{
+  const CytSpace *self = user_data;
+
+  return cyt_stage_may_show (self->stage, shape, &self->view);
+}
+
 /* Links (6.2) */
 
 static gboolean
@@ -215,4 +223,5 @@ const CytSceneHost cyt_space_host = {
   .replaced = host_replaced,
   .describe = host_describe,
   .is_placed = host_is_placed,
+  .is_in_view = host_is_in_view,
 };

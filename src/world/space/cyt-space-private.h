@@ -25,6 +25,9 @@ struct _CytSpace
   CytViewpointNode followed; /* the bound Viewpoint's fields, as last seen */
   gboolean viewpoint_is_new;
   CytCamera shown_camera;
+  double shown_at;
+  CytFrustum view; /* what animations are culled to; one of zeros holds everything */
+  gboolean sees_everything;
 
   GListStore *problems;
   GHashTable *problem_details;

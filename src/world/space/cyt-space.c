@@ -7,6 +7,8 @@
 /* After a stall the user is not flung across the room. */
 #define LONGEST_STEP_SECONDS 0.25
 #define LONGEST_SLEEP_SECONDS 3600.0
+/* An animation that catches up may bring another into view. */
+#define MAX_CATCHING_UP 4
 
 G_DEFINE_FINAL_TYPE (CytSpace, cyt_space, G_TYPE_OBJECT)
 
@@ -91,19 +93,44 @@ note_controls (CytSpace *self)
 }
 
 void
-cyt_space_update_stage (CytSpace *self)
+cyt_space_see_everything (CytSpace *self)
+{
+  self->sees_everything = TRUE;
+}
+
+/* Returns: whether the stage or the view has changed */
+static gboolean
+update_stage_and_view (CytSpace *self)
 {
   note_controls (self);
 
   /* The camera hangs on the stage's matrices, and Billboards and LODs on the camera. */
-  self->has_changed |= cyt_stage_update (self->stage, &self->stage->viewer);
-  cyt_scene_catch_up (self->scene);
+  gboolean has_changed = cyt_stage_update (self->stage, &self->stage->viewer);
+
   cyt_space_follow_viewpoint (self);
 
   CytCamera camera = cyt_space_get_camera (self);
   CytMatrix viewer = cyt_camera_get_matrix (&camera);
+  CytFrustum previous = self->view;
 
-  self->has_changed |= cyt_stage_update (self->stage, &viewer);
+  has_changed |= cyt_stage_update (self->stage, &viewer);
+  self->has_changed |= has_changed;
+  self->view = self->sees_everything ? (CytFrustum){ 0 } : cyt_camera_get_frustum (&camera);
+  return has_changed || !cyt_frustum_equal (&previous, &self->view);
+}
+
+void
+cyt_space_update_stage (CytSpace *self)
+{
+  guint rounds = 0;
+
+  do
+    {
+      if (update_stage_and_view (self))
+        cyt_scene_review_view (self->scene);
+      cyt_scene_catch_up (self->scene);
+    }
+  while (cyt_scene_get_changed (self->scene)->len > 0 && ++rounds < MAX_CATCHING_UP);
 }
 
 static gboolean
@@ -133,6 +160,20 @@ cyt_space_is_animating (CytSpace *self)
   return self->is_awake;
 }
 
+/* By the world's clock, so that a picture can be made again. */
+static void
+note_pace (CytSpace *self, const CytCamera *camera)
+{
+  double seconds = cyt_scene_get_time (self->scene) - self->shown_at;
+
+  self->shown_at = cyt_scene_get_time (self->scene);
+  if (seconds > 0)
+    cyt_scene_set_pace (self->scene,
+                        cyt_vec3_distance (camera->position, self->shown_camera.position)
+                          / cyt_matrix_max_scale (&self->navigator.frame) / seconds,
+                        1 / seconds);
+}
+
 static void
 step (CytSpace *self)
 {
@@ -149,10 +190,7 @@ step (CytSpace *self)
 
   CytCamera camera = cyt_space_get_camera (self);
 
-  cyt_scene_set_pace (self->scene,
-                      cyt_vec3_distance (camera.position, self->shown_camera.position)
-                        / cyt_matrix_max_scale (&self->navigator.frame) / seconds,
-                      1 / seconds);
+  note_pace (self, &camera);
   cyt_stage_observe_regions (self->stage, &camera);
   cyt_space_update_stage (self);
   cyt_mixer_update (self->mixer, self->stage, &camera);

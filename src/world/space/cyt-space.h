@@ -62,6 +62,9 @@ void cyt_space_go_to (CytSpace *self, CytNode *viewpoint);
 void cyt_space_set_fallback_mode (CytSpace *self, CytNavigationMode mode);
 void cyt_space_set_mode (CytSpace *self, CytNavigationMode mode);
 
+/* Keeps up what is off the screen too, for pictures from another camera. */
+void cyt_space_see_everything (CytSpace *self);
+
 void cyt_space_wake (CytSpace *self);
 /* Runs timers, glides, navigation and sensors up to the present, and updates the stage.
  * Returns: whether the picture has changed since the last call */
