@@ -3,7 +3,7 @@
 #include "wire/cyt-program.h"
 
 void
-cyt_log (const char *format, ...)
+cyt_log_line (const char *format, ...)
 {
   va_list args;
 

@@ -97,23 +97,16 @@ cyt_message_write_values (GString *out, const CytValue *values)
 }
 
 GString *
-cyt_message_pack_values_va (const char *format, va_list *args)
-{
-  g_autoptr (CytValue) values = cyt_value_pack_va (format, args);
-  GString *text = g_string_new (NULL);
-
-  cyt_message_write_values (text, values);
-  return text;
-}
-
-GString *
 cyt_message_pack_values (const char *format, ...)
 {
+  GString *text = g_string_new (NULL);
   va_list args;
 
   va_start (args, format);
-  GString *text = cyt_message_pack_values_va (format, &args);
+  g_autoptr (CytValue) values = cyt_value_pack_va (format, &args);
   va_end (args);
+
+  cyt_message_write_values (text, values);
   return text;
 }
 

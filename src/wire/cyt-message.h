@@ -39,7 +39,6 @@ void cyt_message_clear (CytMessage *self);
 void cyt_message_write_values (GString *out, const CytValue *values);
 /* Returns: the same, for values as for cyt_value_pack() */
 GString *cyt_message_pack_values (const char *format, ...);
-GString *cyt_message_pack_values_va (const char *format, va_list *args);
 /* Both leave out the line end. @key is NULL for #Ready and #Refused. */
 void cyt_message_write_directive (GString *out,
                                   const char *name,

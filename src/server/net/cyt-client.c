@@ -210,6 +210,8 @@ cyt_client_charge (CytClient *self, CytEffort effort, double amount)
 static void
 on_line (CytClient *self, const char *line, gboolean too_long)
 {
+  /* Until "hello" names a language, the client translates what it is told. */
+  CYT_IN_LANGUAGE (self->player != NULL ? self->player->language : cyt_language_find (NULL));
   g_auto (CytMessage) command = { 0 };
   g_autoptr (GError) error = NULL;
 

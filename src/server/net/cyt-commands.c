@@ -34,6 +34,9 @@ run_hello (CytClient *self, const CytValue *values)
   cyt_client_set_key (self, key);
   g_free (self->id);
   self->id = g_strdup (id);
+  self->player->language =
+    cyt_language_find (cyt_value_lookup_string (cyt_value_get_item (values, 2), "locale"));
+  CYT_IN_LANGUAGE (self->player->language);
 
   /* The client will watch again all that it wants. */
   cyt_interest_unwatch_all (self->player);

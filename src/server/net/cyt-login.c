@@ -79,6 +79,7 @@ create (CytClient *self, const char *name, const char *hash)
 static void
 on_hashed (GObject *source, GAsyncResult *result, gpointer user_data)
 {
+  CYT_IN_LANGUAGE (cyt_language_find (NULL));
   g_autoptr (Attempt) attempt = user_data;
   g_autofree char *hash = cyt_password_hash_finish (result, NULL);
   CytClient *self = attempt->client;

@@ -153,9 +153,13 @@ cyt_interest_tell_change (CytRealm *realm, const CytChange *change)
         {
           CytPlayer *watcher = object->watchers->pdata[i];
 
-          if (watcher != change->except && (change->only == NULL || watcher == change->only)
-              && (cyt_object_get (object, change->name, watcher)
-                  == cyt_object_get (object, change->name, change->only)))
+          if (watcher == change->except || (change->only != NULL && watcher != change->only)
+              || (cyt_object_get (object, change->name, watcher)
+                  != cyt_object_get (object, change->name, change->only)))
+            continue;
+          if (object->player == NULL && cyt_language_is_translated (watcher->language))
+            cyt_player_tell (watcher, "Update", "osv", object->id, change->name, change->value);
+          else
             cyt_player_tell_written (watcher, "Update", text);
         }
     }
@@ -281,9 +285,16 @@ cyt_interest_tell_speech (CytRealm *realm, CytObject *speaker, CytSpeech kind, c
     {
       CytObject *listener = present->pdata[i];
 
-      if (listener->player != NULL && !cyt_object_is_anothers (speaker, listener->player))
-        cyt_player_tell_written (listener->player, kind == CYT_SPEECH_SAY ? "Say" : "Emote",
-                                 written);
+      gboolean is_told =
+        listener->player != NULL && !cyt_object_is_anothers (speaker, listener->player);
+      const char *directive = kind == CYT_SPEECH_SAY ? "Say" : "Emote";
+
+      /* What a player says is never translated. */
+      if (is_told && speaker->player != NULL)
+        cyt_player_tell_written (listener->player, directive, written);
+      else if (is_told)
+        cyt_player_tell (listener->player, directive, "oss", speaker->id,
+                         cyt_object_get_name (speaker), text);
       else if (listener->player == NULL && kind == CYT_SPEECH_SAY)
         hear (realm, listener, "listen", speaker, arguments);
     }

@@ -151,6 +151,7 @@ cyt_realm_notify (
   if (cyt_object_find_verb (object, verb, NULL) == NULL)
     return;
 
+  CYT_IN_LANGUAGE (player != NULL ? player->language : NULL);
   g_autoptr (GError) error = NULL;
   g_autoptr (CytValue) result =
     cyt_realm_call ((CytCall){ self, object, NULL, player, verb, arguments }, object, &error);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "server/language/cyt-directive-texts.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-places.h"
 #include "server/players/cyt-progress.h"
@@ -81,6 +82,7 @@ cyt_player_new (CytRealm *realm, const char *name, const char *password_hash)
                               g_hash_table_lookup (realm->classes, "Player")),
     .is_guest = password_hash == NULL,
     .password_hash = g_strdup (password_hash),
+    .language = cyt_language_find (NULL),
     .watching = g_hash_table_new (NULL, NULL),
     .stale_poses = g_hash_table_new (NULL, NULL),
     .belongings = g_ptr_array_new (),
@@ -295,10 +297,16 @@ cyt_player_tell (CytPlayer *self, const char *directive, const char *format, ...
   va_list args;
 
   va_start (args, format);
-  g_autoptr (GString) values = cyt_message_pack_values_va (format, &args);
+  g_autoptr (CytValue) values = cyt_value_pack_va (format, &args);
   va_end (args);
 
-  cyt_player_tell_written (self, directive, values);
+  g_autoptr (CytValue) worded = cyt_language_is_translated (self->language)
+                                  ? cyt_directive_translate (directive, values, self->language)
+                                  : cyt_value_ref (values);
+  g_autoptr (GString) written = g_string_new (NULL);
+
+  cyt_message_write_values (written, worded);
+  cyt_player_tell_written (self, directive, written);
 }
 
 GString *

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "server/language/cyt-language.h"
 #include "server/objects/cyt-realm.h"
 
 G_BEGIN_DECLS
@@ -26,7 +27,8 @@ struct _CytPlayer
   CytObject *body;
   gboolean is_guest, is_wizard;
   char *password_hash;
-  CytOutlet *outlet;    /* NULL while they are away */
+  CytOutlet *outlet; /* NULL while they are away */
+  const CytLanguage *language;
   gint64 unsaved_since; /* when they first moved after their pose was stored, or 0 */
 
   GHashTable *watching;
@@ -64,7 +66,8 @@ void cyt_player_go_to_start (CytPlayer *self);
 void cyt_player_take_pose (CytPlayer *self, CytValue *position, CytValue *orientation);
 void cyt_player_save_pose (CytPlayer *self);
 
-/* The values are as for cyt_value_pack(). */
+/* The values are as for cyt_value_pack(). A world's texts among them are put in the player's
+ * language, which those that are already written are not. */
 void cyt_player_tell (CytPlayer *self, const char *directive, const char *format, ...);
 void cyt_player_tell_written (CytPlayer *self, const char *directive, const GString *values);
 /* Returns: the values of a #Pose */

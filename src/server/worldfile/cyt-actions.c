@@ -32,7 +32,7 @@ get_object (const CytValue *action, const char *field, const CytCall *call, GErr
 static char *
 get_text (const CytValue *action, const char *field, const CytCall *call)
 {
-  GString *text = g_string_new (cyt_value_lookup_string (action, field));
+  GString *text = g_string_new (T_ (cyt_value_lookup_string (action, field)));
 
   g_string_replace (text, "$player", cyt_object_get_name (call->player->body), 0);
   return g_string_free (text, FALSE);
@@ -82,7 +82,10 @@ run_set (const CytValue *action, const CytCall *call, GError **error)
 static gboolean
 run_say (const CytValue *action, const CytCall *call, GError **error)
 {
-  g_autofree char *text = get_text (action, "text", call);
+  /* Each listener has it translated, unless the player's name makes it a text of its own. */
+  const char *written = cyt_value_lookup_string (action, "text");
+  g_autofree char *text =
+    strstr (written, "$player") != NULL ? get_text (action, "text", call) : g_strdup (written);
 
   cyt_interest_tell_speech (
     call->realm, call->object,
@@ -143,7 +146,7 @@ run_entry (const CytValue *action, const CytCall *call, GError **error)
 {
   g_autofree char *text = get_text (action, "text", call);
   g_autoptr (CytValue) id = cyt_progress_add_text (
-    call->player->progress, cyt_value_lookup_string (action, "title"), text, error);
+    call->player->progress, T_ (cyt_value_lookup_string (action, "title")), text, error);
 
   return id != NULL;
 }

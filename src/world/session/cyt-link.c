@@ -292,7 +292,8 @@ read_login_answer (CytLink *self, const char *line)
     fail (self, CYT_LINK_ERROR_REFUSED, _ ("The server refused: %s Check your name and password."),
           self->last_text);
   else if (g_str_equal (name, "Refused") && cyt_value_unpack (message.values, "s", &reason))
-    fail (self, CYT_LINK_ERROR_REFUSED, "%s", reason);
+    /* The server does not know our language yet, but its sentences are in our catalogue too. */
+    fail (self, CYT_LINK_ERROR_REFUSED, "%s", reason[0] != '\0' ? gettext (reason) : reason);
   else if (!g_str_equal (name, "Ready") || !cyt_value_unpack (message.values, "x", &version))
     return FALSE;
   else if (version < CYT_PROTOCOL_VERSION)
