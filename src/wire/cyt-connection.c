@@ -2,6 +2,7 @@
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <string.h>
 
 #include "wire/cyt-line-reader.h"
 #include "wire/cyt-watch.h"
@@ -14,6 +15,8 @@
 /* A whole TLS record, so that no part of one is left in the library, where no wait would see it. */
 #define INPUT_BYTES 16384
 #define KEPT_OUTPUT_BYTES 65536
+/* With this much to write, to wait for more would save little. */
+#define LAZY_BYTES 24576
 
 typedef enum
 {
@@ -300,28 +303,34 @@ cyt_connection_new (GIOStream *stream, gsize max_line_length)
   return g_object_ref (self);
 }
 
-static void
-queue_line (CytConnection *self, const char *line, gssize length, gboolean can_wait)
+void
+cyt_connection_send (CytConnection *self, const char *line, gssize length)
 {
   if (self->closing)
     return;
 
   g_string_append_len (self->queued, line, length);
-  g_string_append_c (self->queued, '\r');
-  g_string_append_c (self->queued, '\n');
-  wake (self, can_wait);
+  g_string_append_len (self->queued, "\r\n", 2);
+  wake (self, FALSE);
 }
 
+/* A server comes here millions of times a second, which is too often for GString's own calls. */
 void
-cyt_connection_send (CytConnection *self, const char *line, gssize length)
+cyt_connection_send_lazily (CytConnection *self, const GString *head, const GString *tail)
 {
-  queue_line (self, line, length, FALSE);
-}
+  GString *queued = self->queued;
+  gsize start = queued->len, end = start + head->len + tail->len + 2;
 
-void
-cyt_connection_send_lazily (CytConnection *self, const char *line, gssize length)
-{
-  queue_line (self, line, length, TRUE);
+  if (self->closing)
+    return;
+  if (end >= queued->allocated_len)
+    g_string_set_size (queued, end);
+
+  memcpy (mempcpy (mempcpy (queued->str + start, head->str, head->len), tail->str, tail->len),
+          "\r\n", 3);
+  queued->len = end;
+  if (start == 0 || (start < LAZY_BYTES && end >= LAZY_BYTES))
+    wake (self, end < LAZY_BYTES);
 }
 
 gsize

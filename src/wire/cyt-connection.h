@@ -21,9 +21,9 @@ CytConnection *cyt_connection_new (GIOStream *stream, gsize max_line_length);
 
 /* Queues @line and a line end. All that one turn of the main loop queues leaves in one write. */
 void cyt_connection_send (CytConnection *self, const char *line, gssize length);
-/* The same, but where there are many connections it may wait a little for other lines to join it.
- */
-void cyt_connection_send_lazily (CytConnection *self, const char *line, gssize length);
+/* The same for a line in two parts. Where there are many connections, it may wait a little for
+ * other lines to join it. */
+void cyt_connection_send_lazily (CytConnection *self, const GString *head, const GString *tail);
 /* Returns: the bytes queued and not yet written */
 gsize cyt_connection_get_backlog (CytConnection *self);
 

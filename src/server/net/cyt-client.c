@@ -148,18 +148,18 @@ static gboolean
 outlet_send_pose (CytOutlet *outlet, const GString *values)
 {
   CytClient *self = (CytClient *) outlet;
-  GString *line = self->pose_line;
-  gsize head = line->len;
-
   if (get_backlog (self) > CONGESTED_BYTES)
     return FALSE;
 
-  g_string_append_len (line, values->str, values->len);
-  if (self->held.length > 0)
-    hold (self, 0, line->str, line->len);
+  if (self->held.length == 0)
+    cyt_connection_send_lazily (self->connection, self->pose_head, values);
   else
-    cyt_connection_send_lazily (self->connection, line->str, line->len);
-  g_string_truncate (line, head);
+    {
+      hold (self, 0, self->pose_head->str, self->pose_head->len);
+      g_string_append_len (((Held *) g_queue_peek_tail (&self->held))->lines, values->str,
+                           values->len);
+      self->held_bytes += values->len;
+    }
   return TRUE;
 }
 
@@ -168,7 +168,7 @@ cyt_client_set_key (CytClient *self, const char *key)
 {
   g_free (self->key);
   self->key = g_strdup (key);
-  cyt_message_write_directive (g_string_truncate (self->pose_line, 0), "Pose", key, NULL);
+  cyt_message_write_directive (g_string_truncate (self->pose_head, 0), "Pose", key, NULL);
 }
 
 static void
@@ -276,7 +276,7 @@ on_closed (CytClient *self)
   g_object_unref (self->cancellable);
   g_queue_clear_full (&self->held, (GDestroyNotify) free_held);
   g_string_free (self->scratch, TRUE);
-  g_string_free (self->pose_line, TRUE);
+  g_string_free (self->pose_head, TRUE);
   g_free (self->asset_base);
   g_free (self->key);
   g_free (self->id);
@@ -306,7 +306,7 @@ cyt_client_accept (GIOStream *stream,
     .heard_at = g_get_monotonic_time (),
     .secret = cyt_random_hex (SECRET_DIGITS),
     .scratch = g_string_new (NULL),
-    .pose_line = g_string_new (NULL),
+    .pose_head = g_string_new (NULL),
   };
   g_hash_table_add (server->clients, self);
   g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);

@@ -42,7 +42,7 @@ typedef struct
 
   GQueue held;
   gsize held_bytes;
-  GString *scratch, *pose_line;
+  GString *scratch, *pose_head;
 
   CytAllowance efforts[CYT_N_EFFORTS];
   guint resume_source;
