@@ -42,7 +42,7 @@ def test_accounts_over_tls_in_a_world_with_no_lift(serve, monkeypatch):
     url = f"cytosol://bot@127.0.0.1:{server.port}"
 
     assert "class code" in load(url, status=2).stderr
-    assert "No server is running" in load(f"{url}?code={code}", "--players=1", status=1).stderr
+    assert "refused" in load(f"{url}?code={code}", "--players=1", status=1).stderr
     done = load(f"{url}?code={code}", "--create", "--players=3", "--room-size=1")
     result = json.loads(done.stdout)
     assert result["rooms"] == 1 and result["poses_per_s"] > 0
