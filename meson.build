@@ -69,6 +69,9 @@ subdir('data')
 subdir('src')
 subdir('plugins')
 subdir('po')
+if meson.can_run_host_binaries()
+  subdir('data/man')
+endif
 if get_option('tests')
   subdir('tests')
 endif

@@ -13,7 +13,11 @@ i18n.merge_file(
 )
 
 i18n.merge_file(
-  input: app_id + '.metainfo.xml.in',
+  input: configure_file(
+    input: app_id + '.metainfo.xml.in',
+    output: app_id + '.metainfo.xml.in',
+    configuration: {'site': get_option('site')},
+  ),
   output: app_id + '.metainfo.xml',
   po_dir: '../po',
   install: true,
@@ -28,7 +32,16 @@ configure_file(
 )
 
 install_data(app_id + '.gschema.xml', install_dir: schemadir)
-gnome.post_install(glib_compile_schemas: true)
+install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+gnome.post_install(
+  glib_compile_schemas: true,
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: find_program('update-mime-database', required: false).found(),
+)
+
+foreach program : ['cytosol', 'cytosol-server', 'cytosol-tool']
+  install_data('completion/cytosol.bash', rename: program, install_dir: datadir / 'bash-completion/completions')
+endforeach
 
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_subdir('worlds/playground', install_dir: worlddir)
