@@ -21,6 +21,7 @@ pkglibexecdir = prefix / get_option('libexecdir') / 'cytosol'
 plugindir = libdir / 'cytosol' / 'plugins'
 schemadir = datadir / 'glib-2.0' / 'schemas'
 worlddir = datadir / 'cytosol' / 'worlds'
+moodir = datadir / 'cytosol' / 'moo'
 
 config = configuration_data()
 config.set_quoted('GETTEXT_PACKAGE', 'cytosol')
@@ -30,6 +31,7 @@ config.set_quoted('CYT_BINDIR', bindir)
 config.set_quoted('CYT_LIBEXECDIR', pkglibexecdir)
 config.set_quoted('CYT_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('CYT_SCHEMADIR', schemadir)
+config.set_quoted('CYT_MOODIR', moodir)
 config.set_quoted('CYT_PLUGINDIR', plugindir)
 config.set_quoted('CYT_EXTENSIONDIR', prefix / 'extensions' / 'plugins')
 config.set_quoted('CYT_WORLDDIR', worlddir)

@@ -47,3 +47,8 @@ install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/sc
 install_subdir('worlds/playground', install_dir: worlddir)
 subdir('worlds/virtual-cell')
 install_subdir('lessons', install_dir: datadir / 'cytosol')
+
+install_subdir('moo', install_dir: fs.parent(moodir))
+foreach model : ['button', 'dial', 'flask', 'helix', 'lamp', 'parts', 'pavilion']
+  install_data('worlds/playground' / model + '.wrl', install_dir: moodir / 'demo')
+endforeach

@@ -20,6 +20,7 @@ static const struct
   { "status", cyt_tool_status, N_ ("Ask whether servers are up") },
   { "admin", cyt_tool_admin, N_ ("See who is on a server, reload its world, or stop it") },
   { "load", cyt_tool_load, N_ ("Fill a server with players, and time it") },
+  { "moo-install", cyt_tool_moo_install, N_ ("Put a world on a LambdaMOO or ToastStunt server") },
 };
 
 int
@@ -39,7 +40,7 @@ main (int argc, char **argv)
   g_autoptr (GString) summary = g_string_new (_ ("Commands, each with its own --help:"));
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    g_string_append_printf (summary, "\n  %-10s%s", commands[i].name, _ (commands[i].summary));
+    g_string_append_printf (summary, "\n  %-13s%s", commands[i].name, _ (commands[i].summary));
 
   if (argc > 1 && argv[1][0] != '-')
     return cyt_program_misuse (_ ("there is no command “%s”"), argv[1]);

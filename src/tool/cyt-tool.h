@@ -15,6 +15,7 @@ int cyt_tool_bench (int argc, char **argv);
 int cyt_tool_check (int argc, char **argv);
 int cyt_tool_info (int argc, char **argv);
 int cyt_tool_load (int argc, char **argv);
+int cyt_tool_moo_install (int argc, char **argv);
 int cyt_tool_play (int argc, char **argv);
 int cyt_tool_snapshot (int argc, char **argv);
 int cyt_tool_status (int argc, char **argv);

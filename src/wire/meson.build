@@ -10,7 +10,8 @@ wire_lib = static_library('wire',
   'cyt-value.c',
   'cyt-watch.c',
   'cyt-value-text.c',
-  dependencies: [base_dep, gnutls_dep],
+  'cyt-world-folder.c',
+  dependencies: [base_dep, gnutls_dep, json_dep],
   pic: true,
 )
 wire_dep = declare_dependency(link_with: wire_lib, dependencies: base_dep)

@@ -1,0 +1,16 @@
+/* What both cytosol-server and the installer for a MOO need to know of a world's folder. */
+
+#pragma once
+
+#include "wire/cyt-value.h"
+
+G_BEGIN_DECLS
+
+/* The file becomes one value, in which a JSON object is {{name, value}, ...}. So the rest of the
+ * reading needs no second set of type checks, and properties are ready to send. */
+CytValue *cyt_value_read_json_file (const char *path, GError **error);
+
+/* Returns: (nullable): the media type of a file that is public, given its path within the folder */
+const char *cyt_world_folder_get_public_type (const char *path);
+
+G_END_DECLS
