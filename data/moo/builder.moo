@@ -123,7 +123,7 @@
   "(thing, what the file says, what it said before). Ports go first, since they give the types.";
   {thing, properties, before} = args;
   for name in ({"vrml_inputs", "vrml_outputs"})
-    if (ports = $vc.wire:lookup(properties, name))
+    if ((ports = $vc.wire:lookup(properties, name)) && !is_member({name, ports}, before))
       thing:set(name, ports);
     endif
   endfor
@@ -131,7 +131,7 @@
     {name, value} = pair;
     if (!(name in thing.declared))
       thing:declare(name, "", value);
-    elseif (!is_member(pair, before) && name != "interest_list")
+    elseif (!is_member(pair, before) && !(name in {"vrml_inputs", "vrml_outputs", "interest_list"}))
       "This gives an input its state.";
       thing.(name) = typeof(thing.(name)) == ERR ? 0 | thing.(name);
       thing:set(name, value);

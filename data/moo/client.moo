@@ -8,13 +8,14 @@
 // |"KEY"| once the client has said hello. Other programmers cannot read it, and so cannot forge a
 // directive.
 @property key_field ""
-@property pose_head ""
 @property client_id ""
 
 @property is_behind 0
 @property backlog {}
-@property owed_poses {}
-@constant longest_backlog 15000
+@property is_owed_poses 0
+// Room for a full lab book. A client that falls further behind is dropped.
+@constant most_backlog_bytes 16000000
+@property backlog_bytes 0
 
 // "NUMBER CLIENT", and at the same place {directive, written value}, or 0 while the call runs.
 @property calls {}
@@ -26,7 +27,6 @@
   this:forget_client();
   valid(this.location) && this.world == $vc.world || this:enter();
   this.key_field = tostr("|\"", key, "\"|");
-  this.pose_head = "#Pose" + this.key_field;
   this.client_id = client_id;
   this:send("Self", this, base_url);
   this:send_progress();
@@ -34,7 +34,8 @@
 
 @verb forget_client
   this.key_field = "";
-  this.backlog = this.owed_poses = {};
+  this.backlog = {};
+  this.backlog_bytes = this.is_owed_poses = 0;
   for thing in (this.interests)
     thing.watchers = setremove(thing.watchers, this);
   endfor
@@ -55,8 +56,9 @@
   line = tostr("#", directive, this.key_field, written);
   if (!this.key_field || (!this.is_behind && notify(this.user, line, 1)))
     return;
-  elseif (length(this.backlog) < this.longest_backlog)
+  elseif (this.backlog_bytes < this.most_backlog_bytes)
     this.backlog = {@this.backlog, line};
+    this.backlog_bytes = this.backlog_bytes + length(line);
     this:catch_up();
   else
     boot_player(this.user);
@@ -64,7 +66,8 @@
 .
 
 @verb owe_poses
-  this.owed_poses = $set_utils:union(this.owed_poses, args[1]);
+  "Keeping count of which would cost ticks just when the server has none to spare.";
+  this.is_owed_poses = 1;
   this:catch_up();
 .
 
@@ -73,23 +76,30 @@
     return;
   endif
   fork (1)
-    while (valid(this) && (this.backlog || this.owed_poses))
+    while (valid(this) && (this.backlog || this.is_owed_poses))
       if (!this.backlog)
-        thing = this.owed_poses[1];
-        this.owed_poses = this.owed_poses[2..$];
-        if (thing in this.interests)
-          this.backlog = {tostr(this.pose_head, thing, "|", toliteral(thing.position), "|", toliteral(thing.orientation), "|")};
-        endif
+        this:pay_poses();
       elseif (notify(this.user, this.backlog[1], 1))
+        this.backlog_bytes = this.backlog_bytes - length(this.backlog[1]);
         this.backlog = this.backlog[2..$];
       else
         suspend(1);
       endif
-      ticks_left() > 1000 && seconds_left() > 1 || suspend(0);
+      ticks_left() > 5000 && seconds_left() > 1 || suspend(0);
     endwhile
     `this.is_behind = 0 ! E_INVIND';
   endfork
   this.is_behind = 1;
+.
+
+@verb pay_poses
+  this.is_owed_poses = 0;
+  for thing in (setremove(this.interests, this))
+    ticks_left() > 1000 || suspend(0);
+    if (thing in this.interests && parent(thing) == $vc.player)
+      this:send("Pose", thing, thing.position, thing.orientation);
+    endif
+  endfor
 .
 
 @verb notify_change notify_update

@@ -179,20 +179,11 @@
     this.allowance = {second, moves - 1, metres - distance, lines};
     this.position = inside;
     this.orientation = orientation;
-    this:announce_pose();
+    $vc.poses:announce(this);
     this.observers && this:alert(this.observers, "notify_update", this, "position", inside);
     distance > 0.001 && this.awaits_step && this:achieve("player", "move");
   endif
   if (!is_allowed || (inside != position && this:distance(inside, position) > 0.001))
     this:send("Pose", this, this.position, this.orientation);
   endif
-.
-
-@verb announce_pose
-  tail = tostr(this, "|", toliteral(this.position), "|", toliteral(this.orientation), "|");
-  for watcher in (setremove(this.watchers, this))
-    if (watcher.is_behind || !notify(watcher.user, watcher.pose_head + tail, 1))
-      watcher:owe_poses({this});
-    endif
-  endfor
 .

@@ -104,18 +104,14 @@
   if (ticks_left() > 5000 && seconds_left() > 1)
     return;
   endif
-  options = this:is_playing(player) ? {"hold-input", "disable-oob"} | {};
+  options = {"hold-input", "disable-oob"};
   for option in (options)
-    set_connection_option(player, option, 1);
+    `set_connection_option(player, option, 1) ! E_INVARG';
   endfor
   suspend(0);
   for option in (options)
     `set_connection_option(player, option, 0) ! E_INVARG';
   endfor
-.
-
-@verb is_playing
-  return args[1] in this.users && args[1] in connected_players();
 .
 
 @verb log_error

@@ -140,8 +140,12 @@
 @verb add_interest
   "(avatar or other thing)";
   {who} = args;
-  audience = parent(who) == $vc.player ? "watchers" | "observers";
-  this.(audience) = setadd(this.(audience), who);
+  if (parent(who) != $vc.player)
+    this.observers = setadd(this.observers, who);
+  elseif (!(who in this.watchers))
+    "In order, so that $vc.poses sees at a glance which avatars have the same watchers.";
+    this.watchers = listappend(this.watchers, who, $list_utils:find_insert(this.watchers, who) - 1);
+  endif
   who.interests = setadd(who.interests, this);
 .
 

@@ -14,7 +14,7 @@
   {rest} = args;
   values = {};
   while (rest)
-    {value, rest} = this:read_value(rest, 0);
+    {value, rest} = this:read_value(rest);
     index(rest, "|") == 1 || raise(E_INVARG, "expected a bar");
     values = {@values, value};
     rest = rest[2..$];
@@ -23,14 +23,13 @@
 .
 
 @verb read_value
-  "(text, depth) => {the value at its start, the rest}";
-  {text, depth} = args;
+  "(text) => {the value at its start, the rest}";
+  {text} = args;
   $vc:breathe();
-  if (index(text[1..min($, 1)], "\""))
+  if (text[1..min($, 1)] == "\"")
     return this:read_string(text[2..$]);
-  elseif (index(text[1..min($, 1)], "{"))
-    depth < this.deepest_list || raise(E_INVARG, "lists are nested too deeply");
-    return this:read_list(text[2..$], depth + 1);
+  elseif (text[1..min($, 1)] == "{")
+    return this:read_list(text[2..$]);
   elseif (found = match(text, "^#-?[0-9]+"))
     "LambdaMOO's numbers wrap at 32 bits, and must not come round to another object.";
     token = text[1..found[2]];
@@ -59,18 +58,18 @@
 .
 
 @verb read_list
-  "(what follows the opening brace, depth) => {list, the rest}";
+  "(what follows the opening brace) => {list, the rest}";
   "It keeps the enclosing lists itself, since a MOO allows only 50 nested calls.";
-  {rest, depth} = args;
+  {rest} = args;
   items = enclosing = {};
   while (1)
     rest = rest[match(rest, "^ *")[2] + 1..$];
     if (rest[1..min($, 1)] == "{")
-      depth + length(enclosing) < this.deepest_list || raise(E_INVARG, "lists are nested too deeply");
+      length(enclosing) + 1 < this.deepest_list || raise(E_INVARG, "lists are nested too deeply");
       {items, enclosing, rest} = {{}, {items, @enclosing}, rest[2..$]};
       continue;
     elseif (items || rest[1..min($, 1)] != "}")
-      {item, rest} = this:read_value(rest, depth);
+      {item, rest} = this:read_value(rest);
       items = {@items, item};
     endif
     while (rest[1..min($, 1)] == "}")
@@ -99,12 +98,11 @@
 @verb count_characters
   "(string) => its length once ~XX is read as UTF-8";
   {string} = args;
+  count = length(string) - 2 * (length(string) - length(strsub(string, "~", "")));
   for continuation in ({"~8", "~9", "~A", "~B"})
-    string = strsub(string, continuation, "", 1);
-    "What is left of each is one digit, and counts for nothing.";
+    count = count - (length(string) - length(strsub(string, continuation, "", 1))) / 2;
   endfor
-  continuations = (length(args[1]) - length(string)) / 2;
-  return length(string) - continuations - 2 * (length(string) - length(strsub(string, "~", "")));
+  return count;
 .
 
 @verb element

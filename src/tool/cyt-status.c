@@ -11,6 +11,7 @@
 #include "wire/cyt-message.h"
 
 #define TIMEOUT_SECONDS 5
+#define AFTER_BANNER_MS 300
 
 typedef struct
 {
@@ -20,7 +21,7 @@ typedef struct
   GError *error;
   gint64 asked_at;
   guint timeout_source;
-  gboolean is_over;
+  gboolean is_up, is_over;
 } Query;
 
 static void
@@ -37,9 +38,9 @@ query_free (Query *self)
 }
 
 static void
-give_up (Query *self)
+conclude (Query *self)
 {
-  if (!self->is_over)
+  if (!self->is_over && !self->is_up)
     g_set_error_literal (
       &self->error, G_IO_ERROR, G_IO_ERROR_FAILED,
       _ ("something listens there, but it did not answer as a Cytosol server or a MOO"));
@@ -49,26 +50,33 @@ give_up (Query *self)
 static gboolean
 on_timeout (gpointer self)
 {
-  give_up (self);
+  conclude (self);
   return G_SOURCE_CONTINUE;
 }
 
-/* A MOO answers with its banner, which shows only that it is up. */
+/* A MOO's banner shows that it is up. An answer follows only if it has our package. */
 static void
 on_line (Query *self, const char *line)
 {
   g_auto (CytMessage) message = { 0 };
 
-  if (g_str_has_prefix (line, "HTTP/") || line[0] == '<')
-    give_up (self);
+  if (!self->is_up && (g_str_has_prefix (line, "HTTP/") || line[0] == '<'))
+    conclude (self);
   if (self->is_over)
     return;
 
-  self->is_over = TRUE;
-  json_object_set_double_member (self->result, "delay_ms",
-                                 (double) (g_get_monotonic_time () - self->asked_at) / 1000);
+  if (!self->is_up)
+    {
+      self->is_up = TRUE;
+      g_source_remove (self->timeout_source);
+      self->timeout_source = g_timeout_add (AFTER_BANNER_MS, on_timeout, self);
+      json_object_set_int_member (self->result, "delay_ms",
+                                  (g_get_monotonic_time () - self->asked_at + 999) / 1000);
+    }
   if (!g_str_has_prefix (line, "#Status|") || !cyt_message_parse (&message, line + 1, NULL))
     return;
+
+  conclude (self);
 
   const CytValue *fields = cyt_value_get_item (message.values, 0);
 
@@ -98,7 +106,7 @@ on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
   self->timeout_source = g_timeout_add_seconds (TIMEOUT_SECONDS, on_timeout, self);
   self->connection = cyt_connection_new (G_IO_STREAM (socket), CYT_MAX_DIRECTIVE_LENGTH);
   g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);
-  g_signal_connect_swapped (self->connection, "closed", G_CALLBACK (give_up), self);
+  g_signal_connect_swapped (self->connection, "closed", G_CALLBACK (conclude), self);
   cyt_connection_send (self->connection, CYT_COMMAND_PREFIX "status|", -1);
 }
 

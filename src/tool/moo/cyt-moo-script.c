@@ -185,10 +185,10 @@ gboolean
 cyt_moo_script_add_package (GPtrArray *script, const char *folder, GError **error)
 {
   /* Each needs those before it. */
-  static const char *const names[] = { "installer.moo", "server.moo",  "wire.moo",     "thing.moo",
-                                       "places.moo",    "classes.moo", "robot.moo",    "player.moo",
-                                       "client.moo",    "panels.moo",  "commands.moo", "files.moo",
-                                       "builder.moo" };
+  static const char *const names[] = { "installer.moo", "server.moo",  "wire.moo",  "thing.moo",
+                                       "places.moo",    "classes.moo", "robot.moo", "player.moo",
+                                       "client.moo",    "panels.moo",  "poses.moo", "commands.moo",
+                                       "files.moo",     "builder.moo" };
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     {
