@@ -5,7 +5,7 @@
 @class builder
 
 @constant classes {{"SceneRoot", "scene_root"}, {"Room", "room"}, {"Generic", "generic"}, {"VRMLButton", "button"}, {"GFSD", "gfsd"}, {"GenericIO", "generic_io"}, {"Robot", "robot"}}
-@constant members {"parent", "location", "properties", "verbs", "personal", "personal_values"}
+@constant members {"parent", "location", "properties", "published", "types", "verbs", "personal", "personal_values"}
 
 // "WORLD/KEY", and at the same place the object, and what the file last said of it.
 @property keys {}
@@ -104,8 +104,12 @@
   properties = $vc.wire:lookup(fields, "properties", {});
   "A MOO does not inherit names.";
   properties = {{"name", $vc.wire:lookup(properties, "name", parent.label ? parent.name | "")}, @properties};
+  for pair in ($vc.wire:lookup(fields, "types", {}))
+    thing:declare(@pair);
+  endfor
   this:define_properties(thing, properties, this.sources[i]);
   this.sources[i] = properties;
+  this:define_published(thing, $vc.wire:lookup(fields, "published", {}));
 .
 
 @verb reset
@@ -141,6 +145,19 @@
     if (typeof($vc.wire:lookup(properties, pair[1], E_NONE)) == ERR)
       `clear_property(thing, pair[1]) ! E_INVARG => thing.(pair[1]) = E_NONE';
     endif
+  endfor
+.
+
+@verb define_published
+  "What the file no longer publishes becomes private again.";
+  {thing, names} = args;
+  thing.published = parent(thing).published;
+  for port in (`{@thing.vrml_inputs, @thing.vrml_outputs} ! E_PROPNF => {}')
+    names = {@names, port[1]};
+  endfor
+  for name in (names)
+    name in thing.declared || raise(E_PROPNF, tostr("there is no property \"", name, "\" to publish"));
+    thing.published = setadd(thing.published, name);
   endfor
 .
 

@@ -115,12 +115,27 @@
     watcher:(notification)(this, name, value);
   endfor
   this:alert(setremove(this.observers, writer), notification, this, name, value);
+  is_personal || this:change_heirs(name, value);
   visited = {@visited, {this, name}};
   for route in (valid(this.belongs_to) ? parent(this).routes | this.routes)
     {output, target, input} = route;
     target = valid(who) ? who:personalize(target) | target;
     if (output == name && !({target, input} in visited))
       target:change(input, value, who, $vc, visited);
+    endif
+  endfor
+.
+
+@verb change_heirs
+  "A child that has no value of its own has changed too.";
+  {name, value} = args;
+  for child in (children(this))
+    if (is_clear_property(child, name))
+      for watcher in (name in child.published ? child.watchers | {})
+        watcher:notify_change(child, name, name in child.personal_values && typeof(this.(name)) != ERR ? child:get(name, watcher) | value);
+      endfor
+      this:alert(child.observers, "notify_change", child, name, value);
+      child:change_heirs(name, value);
     endif
   endfor
 .

@@ -84,7 +84,7 @@ cyt_world_folder_get_public_type (const char *path)
   };
   g_autofree char *lower = g_ascii_strdown (path, -1);
 
-  if (path[0] == '.' || strstr (path, "/.") != NULL)
+  if (path[0] == '.' || strstr (path, "/.") != NULL || g_str_has_prefix (path, "private/"))
     return NULL;
   if (g_str_has_prefix (path, "scripts/") && g_str_has_suffix (lower, ".js"))
     return "text/javascript";

@@ -79,7 +79,8 @@ def test_the_graph_leads_from_the_player_to_a_scene_root(ada):
     ids = ada.look()
     counter, panel = ada.watch(ids["counter"]), ada.watch(ids["panel"])
     assert (counter["Class"], counter["url"]) == ("GFSD", "box.wrl")
-    assert counter["description"] == 'Café "|" ~41' and "states" not in counter
+    assert counter["description"] == 'Café "|" ~41'
+    assert "tint" in counter and not {"states", "secret"} & set(counter)
     assert panel["vrml_inputs"] == [["needle", "SFFloat"], ["flash", "SFBool"]]
 
 
@@ -103,6 +104,12 @@ def test_only_watchers_are_told(ada, ben):
     ben.drain()
     ada.call(counter, "activate")
     assert ben.news(counter) == []
+
+
+def test_a_change_to_a_parent_shows_in_its_children(ada):
+    ids = ada.look()
+    ada.send("call", 1, ids["bell"], "paint", [])
+    assert ada.news(ids["counter"]) == [["Update", ids["counter"], "tint", [0, 0, 1]]]
 
 
 def test_coming_and_going_change_the_rooms_contents(ada, join):

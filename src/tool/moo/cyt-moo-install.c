@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tool/cyt-dial.h"
 #include "tool/cyt-tool.h"
 #include "tool/moo/cyt-moo-script.h"
 #include "wire/cyt-connection.h"
+#include "wire/cyt-dial.h"
 #include "wire/cyt-login-line.h"
 #include "wire/cyt-message.h"
 
@@ -33,9 +33,10 @@ on_line (Wizard *self, const char *line)
 static void
 on_closed (Wizard *self, const GError *error)
 {
-  self->ending = error != NULL
-                   ? g_error_copy (error)
-                   : g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CLOSED, _ ("the MOO hung up"));
+  if (self->ending == NULL)
+    self->ending = error != NULL
+                     ? g_error_copy (error)
+                     : g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CLOSED, _ ("the MOO hung up"));
 }
 
 static void
@@ -53,11 +54,25 @@ on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
   cyt_connection_send (self->connection, CYT_COMMAND_PREFIX "status|", -1);
 }
 
+static gboolean
+on_timeout (gpointer user_data)
+{
+  Wizard *self = user_data;
+
+  if (self->connection != NULL && self->ending == NULL)
+    self->ending =
+      g_error_new_literal (G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _ ("the MOO did not answer"));
+  return G_SOURCE_CONTINUE;
+}
+
 static char *
 read_line (Wizard *self, GError **error)
 {
+  guint timeout_source = g_timeout_add_seconds (TIMEOUT_SECONDS, on_timeout, self);
+
   while (self->lines.length == 0 && self->ending == NULL)
     g_main_context_iteration (NULL, TRUE);
+  g_source_remove (timeout_source);
   if (self->lines.length == 0)
     g_propagate_error (error, g_error_copy (self->ending));
   return g_queue_pop_head (&self->lines);
@@ -80,7 +95,7 @@ log_in (Wizard *self, const CytAddress *address, const char *password, GError **
 {
   g_autofree char *login = cyt_login_to_line (address->user ?: "wizard", password, FALSE);
 
-  cyt_dial_async (address, TIMEOUT_SECONDS, on_dialled, self);
+  cyt_dial_async (address, TIMEOUT_SECONDS, NULL, on_dialled, self);
 
   g_autofree char *line = read_line (self, error);
 
