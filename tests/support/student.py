@@ -50,7 +50,7 @@ class Student(Client):
         self.send_line(f'{"connect" if name else "create"} "{self.name}" "open sesame"')
         self.input.expect(r"^#Ready\|1\|$")
         self.send("hello", 1, KEY, *([{"client": client_id}] if client_id else []))
-        self.me, self.assets = self.expect("Self")
+        self.me, self.assets, *_ = self.expect("Self")
 
     def news(self, *subjects):
         """What has come about these objects. Others may be coming and going meanwhile."""
