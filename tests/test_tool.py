@@ -183,12 +183,18 @@ def test_fit_frames_any_scale(size):
 
 
 def test_detail_levels_stay_within_a_pixel():
-    scene = "".join(f"Transform {{ translation {at} children Shape {{ geometry {shape} {{}} }} }}"
-                    for at, shape in [("0 0 0", "Sphere"), ("-30 0 -120", "Cone"),
-                                      ("9 0 -30", "Cylinder"), ("0 20 -90", "Sphere")])
+    heights = " ".join(f"{4 * math.sin(x / 5) * math.cos(z / 7):.3f}"
+                       for z in range(60) for x in range(60))
+    hills = f"ElevationGrid {{ xDimension 60 zDimension 60 creaseAngle 3 height [{heights}] }}"
+    scene = "".join(f"Transform {{ translation {at} children Shape {{ geometry {shape} }} }}"
+                    for at, shape in [("0 0 0", "Sphere {}"), ("-30 0 -120", "Cone {}"),
+                                      ("9 0 -30", "Cylinder {}"), ("0 20 -90", "Sphere {}"),
+                                      ("-30 -50 -230", hills)])
     quick, exact = (snapshot(scene, *options, size="600x600") for options in ([], ["--exact"]))
     assert ImageChops.subtract(exact.filter(ImageFilter.MinFilter(3)), quick).getbbox() is None
-    assert ImageChops.difference(quick, exact).getbbox() is not None
+    assert ImageChops.subtract(quick, exact.filter(ImageFilter.MaxFilter(3))).getbbox() is None
+    for part in [(0, 0, 600, 400), (0, 400, 600, 600)]:
+        assert ImageChops.difference(quick, exact).crop(part).getbbox() is not None
 
 
 @pytest.mark.parametrize("lamp", ["location 0 0 4", "location 2 1 2.5 attenuation 0 0 0.1",
@@ -209,7 +215,7 @@ def test_bench():
     assert list(result) == [
         "peer", "load_ms", "load_cpu_ms", "first_frame_ms", "first_frame_cpu_ms", "frame_ms",
         "frame_p99_ms", "frame_cpu_ms", "frames", "triangles", "gl_primitives", "peak_rss_kb"]
-    assert (result["frames"], result["triangles"], result["gl_primitives"]) == (5, 12, 12)
+    assert (result["frames"], result["triangles"]) == (5, 12) and result["gl_primitives"] >= 2
     assert ImageChops.difference(Image.open("again.png").convert("RGB"), first).getbbox() is None
 
 

@@ -74,31 +74,19 @@ try_instance (const CytInstance *instance, CytRay world_ray, Nearest *nearest)
         try_triangle (instance, mesh->indices + i, ray, nearest);
 }
 
-static CytVec2
-tex_coord_of (const CytMesh *mesh, guint vertex)
-{
-  CytVec3 axes[2];
-  float offsets[2];
-
-  if (mesh->tex_coords != NULL)
-    return mesh->tex_coords[vertex];
-  cyt_mesh_get_default_mapping (mesh, axes, offsets);
-  return (CytVec2){ cyt_vec3_dot (mesh->positions[vertex], axes[0]) + offsets[0],
-                    cyt_vec3_dot (mesh->positions[vertex], axes[1]) + offsets[1] };
-}
-
 static CytHit
 describe (const Nearest *nearest, CytRay ray)
 {
   const CytMesh *mesh = nearest->instance->mesh;
   const float weights[] = { 1 - nearest->u - nearest->v, nearest->u, nearest->v };
   CytMatrix for_normals = cyt_matrix_for_normals (&nearest->instance->matrix);
+  CytTextureMapping mapping = cyt_surface_get_mapping (&cyt_surface_default, mesh);
   CytHit hit = { nearest->instance->placement, nearest->distance,
                  cyt_ray_at (ray, nearest->distance) };
 
   for (guint i = 0; i < 3; i++)
     {
-      CytVec2 tex_coord = tex_coord_of (mesh, nearest->triangle[i]);
+      CytVec2 tex_coord = cyt_texture_mapping_apply (&mapping, mesh, nearest->triangle[i]);
 
       hit.normal =
         cyt_vec3_add_scaled (hit.normal, mesh->normals[nearest->triangle[i]], weights[i]);

@@ -71,6 +71,34 @@ cyt_surface_fill (CytSurface *self, const CytAppearanceNode *appearance)
                             CYT_NODE_OR_DEFAULT (TextureTransform, appearance->textureTransform));
 }
 
+CytVec3
+cyt_surface_get_color (const CytSurface *self, CytMeshKind kind)
+{
+  /* Lines and points take no light, and show the emissive colour (6.24). */
+  if (kind != CYT_MESH_TRIANGLES)
+    return self->is_lit ? self->emissive : self->diffuse;
+  return self->image != NULL && !self->image->is_grey ? CYT_VEC3 (1, 1, 1) : self->diffuse;
+}
+
+CytTextureMapping
+cyt_surface_get_mapping (const CytSurface *self, const CytMesh *mesh)
+{
+  CytVec3 axes[2] = { { 1, 0, 0 }, { 0, 1, 0 } };
+  float offsets[2] = { 0, 0 };
+  CytTextureMapping mapping;
+
+  if (mesh->tex_coords == NULL)
+    cyt_mesh_get_default_mapping (mesh, axes, offsets);
+  for (guint i = 0; i < 2; i++)
+    {
+      CytVec3 row = self->tex_rows[i];
+
+      mapping.rows[i].axis = cyt_vec3_add_scaled (cyt_vec3_scale (axes[0], row.x), axes[1], row.y);
+      mapping.rows[i].offset = row.x * offsets[0] + row.y * offsets[1] + row.z;
+    }
+  return mapping;
+}
+
 void
 cyt_surface_clear (CytSurface *self)
 {

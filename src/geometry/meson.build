@@ -1,7 +1,10 @@
+meshoptimizer_dep = cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h')
+
 geometry_lib = static_library('geometry',
   'cyt-camera.c',
   'cyt-collision.c',
   'cyt-environment.c',
+  'cyt-jobs.c',
   'cyt-measures.c',
   'cyt-picking.c',
   'cyt-placements.c',
@@ -13,11 +16,11 @@ geometry_lib = static_library('geometry',
   'mesh/cyt-mesh.c',
   'mesh/cyt-node-mesh.c',
   'mesh/cyt-primitives.c',
-  'mesh/cyt-subdivision.c',
+  'mesh/cyt-simplify.c',
   'mesh/cyt-sweeps.c',
   'mesh/cyt-tessellator.c',
   'mesh/cyt-text.c',
-  dependencies: [vrml_dep, dependency('glu'), dependency('libxxhash'), dependency('pangocairo')],
+  dependencies: [vrml_dep, dependency('glu'), dependency('libxxhash'), meshoptimizer_dep, dependency('pangocairo')],
   pic: true,
 )
 geometry_dep = declare_dependency(link_with: geometry_lib, dependencies: vrml_dep)

@@ -2,24 +2,24 @@
 
 #include <string.h>
 
-/* How far a coarser mesh's outline may stray. */
-#define MAX_ERROR_PIXELS 0.6f
+#include "geometry/mesh/cyt-simplify.h"
 /* Below this mean length of an edge, light worked out at the vertices looks the same. */
 #define PER_PIXEL_EDGE_PIXELS 14.0f
 #define SHINY_PER_PIXEL_EDGE_PIXELS 4.0f
-/* So does matt light along an edge that is this short beside the lamp's distance: to about 2%. */
-#define SMOOTH_EDGE_PER_DISTANCE 0.4f
+
 /* A 24-bit depth buffer copes with about this much. */
 #define MAX_DEPTH_RATIO 2000.0f
+#define RECENT_LIGHT_SETS 16
 
 typedef struct
 {
   const CytStage *stage;
   CytVec3 eye, forward;
-  float pixels_per_unit; /* one unit from the eye */
-  float area_pixels;
+  const CytDrawOptions *options;
   CytShading fog;
-  gboolean exact;
+  float nearest;
+  const CytLight *last_scope; /* and the lights that were chosen for it */
+  guint last_set;
 } View;
 
 void
@@ -28,6 +28,7 @@ cyt_draw_list_init (CytDrawList *self)
   *self = (CytDrawList){
     .opaque = g_array_new (FALSE, FALSE, sizeof (CytDraw)),
     .blended = g_array_new (FALSE, FALSE, sizeof (CytDraw)),
+    .spare = g_array_new (FALSE, FALSE, sizeof (CytDraw)),
     .light_sets = g_array_new (FALSE, FALSE, sizeof (CytLightSet)),
   };
 }
@@ -37,6 +38,7 @@ cyt_draw_list_clear (CytDrawList *self)
 {
   g_array_unref (self->opaque);
   g_array_unref (self->blended);
+  g_array_unref (self->spare);
   g_array_unref (self->light_sets);
 }
 
@@ -46,12 +48,13 @@ add_directional (CytLightSet *set, const CytLight *light)
   if (!light->is_on || set->count == CYT_MAX_LIGHTS)
     return;
   set->lights[set->count++] = light;
+  set->n_directional++;
   set->shading += CYT_SHADING_DIRECTIONAL_LIGHT;
 }
 
 /* When there are too many, the nearest win. */
 static void
-add_local (CytLightSet *set, guint first_local, const CytLight *light, CytBox bounds)
+add_local (CytLightSet *set, const CytLight *light, CytBox bounds)
 {
   float distance = cyt_box_distance (bounds, light->position);
   guint slot = set->count;
@@ -59,7 +62,7 @@ add_local (CytLightSet *set, guint first_local, const CytLight *light, CytBox bo
   if (!light->is_on || distance > light->radius)
     return;
 
-  for (guint i = first_local; set->count == CYT_MAX_LIGHTS && i < set->count; i++)
+  for (guint i = set->n_directional; set->count == CYT_MAX_LIGHTS && i < set->count; i++)
     if (cyt_box_distance (bounds, set->lights[i]->position) > distance)
       {
         distance = cyt_box_distance (bounds, set->lights[i]->position);
@@ -78,46 +81,56 @@ add_local (CytLightSet *set, guint first_local, const CytLight *light, CytBox bo
     }
 }
 
-static const CytLightSet *
-choose_lights (CytDrawList *self, const CytStage *stage, const CytInstance *instance)
+/* Returns: an index of the light sets */
+static guint
+choose_lights (CytDrawList *self, const View *view, const CytInstance *instance)
 {
+  const CytStage *stage = view->stage;
   GArray *sets = self->light_sets;
   CytLightSet set = { 0 };
+
+  if (stage->local_lights->len == 0 && sets->len > 0 && instance->lights == view->last_scope)
+    return view->last_set;
 
   add_directional (&set, &self->headlight);
   for (const CytLight *light = instance->lights; light != NULL; light = light->next)
     add_directional (&set, light);
-  for (guint i = 0, first_local = set.count; i < stage->local_lights->len; i++)
-    add_local (&set, first_local,
-               &((const CytLightPlacement *) stage->local_lights->pdata[i])->light,
+  for (guint i = 0; i < stage->local_lights->len; i++)
+    add_local (&set, &((const CytLightPlacement *) stage->local_lights->pdata[i])->light,
                instance->bounds);
 
   /* Neighbours in the file nearly always have the same lights. */
-  if (sets->len == 0
-      || memcmp (set.lights, g_array_index (sets, CytLightSet, sets->len - 1).lights,
-                 sizeof set.lights)
-           != 0)
-    g_array_append_val (sets, set);
-  return &g_array_index (sets, CytLightSet, sets->len - 1);
+  for (guint i = sets->len; i-- > 0 && sets->len - i <= RECENT_LIGHT_SETS;)
+    if (memcmp (set.lights, g_array_index (sets, CytLightSet, i).lights, sizeof set.lights) == 0)
+      return i;
+  for (guint i = 0; i < set.count; i++)
+    set.positions[i] = cyt_matrix_apply (&self->view, set.lights[i]->position);
+  return g_array_append_val (sets, set)->len - 1;
 }
 
-static CytMesh *
-choose_detail (const CytInstance *instance, float pixels_per_unit)
+static void
+choose_detail (CytDraw *draw, float max_error)
 {
-  CytMesh *mesh = instance->mesh;
+  CytMesh *coarser = g_atomic_pointer_get (&draw->mesh->coarser);
 
-  if (mesh->coarser == NULL)
-    return mesh;
+  if (draw->instance->surface->image != NULL && draw->mesh->tex_coords != NULL
+      && (coarser == NULL || coarser->tex_coords == NULL))
+    return;
+  if (coarser == NULL)
+    {
+      draw->wants_levels = cyt_mesh_can_simplify (draw->mesh);
+      return;
+    }
 
-  const CytMatrix *m = &instance->matrix;
-  const CytMatrix straying = { cyt_vec3_scale (m->x, mesh->error_axes.x),
-                               cyt_vec3_scale (m->y, mesh->error_axes.y),
-                               cyt_vec3_scale (m->z, mesh->error_axes.z) };
-  float allowed = MAX_ERROR_PIXELS / (pixels_per_unit * cyt_matrix_max_scale (&straying));
+  const CytMatrix *m = &draw->instance->matrix;
+  const CytVec3 axes = draw->mesh->error_axes;
+  const CytMatrix straying = { cyt_vec3_scale (m->x, axes.x), cyt_vec3_scale (m->y, axes.y),
+                               cyt_vec3_scale (m->z, axes.z) };
+  float allowed = max_error / cyt_matrix_max_scale (&straying);
 
-  while (mesh->coarser != NULL && mesh->coarser->error <= allowed)
-    mesh = mesh->coarser;
-  return mesh;
+  for (; coarser != NULL && coarser->error <= allowed;
+       coarser = g_atomic_pointer_get (&coarser->coarser))
+    draw->mesh = coarser;
 }
 
 CytShading
@@ -135,82 +148,91 @@ cyt_shading_for_surface (const CytMesh *mesh, const CytSurface *surface)
   return shading;
 }
 
-/* Returns: 0 if a cone's edge or the end of a light's reach may cross @bounds */
-static float
-distance_to_nearest_lamp (const CytLightSet *set, CytBox bounds)
-{
-  float nearest = INFINITY, diagonal = cyt_vec3_distance (bounds.min, bounds.max);
-
-  for (guint i = 0; i < set->count; i++)
-    {
-      const CytLight *light = set->lights[i];
-      float distance = cyt_box_distance (bounds, light->position);
-
-      if (!light->is_directional)
-        nearest = light->cut_off < CYT_PI || distance + diagonal > light->radius
-                    ? 0
-                    : MIN (nearest, distance);
-    }
-  return nearest;
-}
-
-/* A few more triangles cost far less than lighting each pixel of a wall.
- * Returns: whether @max_triangles were enough */
+/* Whether a cone's edge or the end of a light's reach may cross @bounds. */
 static gboolean
-refine_for_lamps (CytDraw *draw, const CytLightSet *set, float max_triangles)
+has_sharp_light (const CytLightSet *set, CytBox bounds)
 {
-  float allowed = SMOOTH_EDGE_PER_DISTANCE * distance_to_nearest_lamp (set, draw->instance->bounds);
-  float edge =
-    cyt_mesh_get_longest_edge (draw->mesh) * cyt_matrix_max_scale (&draw->instance->matrix);
-  int cuts = 0;
-
-  for (guint triangles = draw->mesh->n_indices / 3; ldexpf (allowed, cuts) < edge; cuts++)
-    if ((triangles *= 4) > max_triangles)
-      return FALSE;
-  while (cuts-- > 0)
-    draw->mesh = cyt_mesh_get_finer (draw->mesh);
-  return TRUE;
+  for (guint i = set->n_directional; i < set->count; i++)
+    if (set->lights[i]->cut_off < CYT_PI
+        || cyt_box_distance (bounds, set->lights[i]->position)
+               + cyt_vec3_distance (bounds.min, bounds.max)
+             > set->lights[i]->radius)
+      return TRUE;
+  return FALSE;
 }
 
 static void
-add_lighting (CytDrawList *self, const View *view, CytDraw *draw, float pixels_per_unit)
+add_lighting (CytDrawList *self, View *view, CytDraw *draw, float pixels_per_unit)
 {
   const CytInstance *instance = draw->instance;
-  const CytLightSet *set = choose_lights (self, view->stage, instance);
-  gboolean is_shiny = !cyt_vec3_equal (instance->surface->specular, CYT_VEC3_ZERO);
-  CytVec3 half = cyt_box_half_size (instance->bounds);
-  float area_pixels =
-    8 * (half.x * half.y + half.y * half.z + half.z * half.x) * pixels_per_unit * pixels_per_unit;
-  float fine_edge = is_shiny ? SHINY_PER_PIXEL_EDGE_PIXELS : PER_PIXEL_EDGE_PIXELS;
-  gboolean is_coarse = 3 * area_pixels / draw->mesh->n_indices > fine_edge * fine_edge;
 
-  draw->light_set = self->light_sets->len - 1;
+  draw->light_set = view->last_set = choose_lights (self, view, instance);
+  view->last_scope = instance->lights;
+
+  const CytLightSet *set = &g_array_index (self->light_sets, CytLightSet, draw->light_set);
+  gboolean is_shiny = !cyt_vec3_equal (instance->surface->specular, CYT_VEC3_ZERO);
+
   draw->shading |= CYT_SHADING_LIT | set->shading;
   if (is_shiny)
     draw->shading |= CYT_SHADING_SPECULAR;
   if (draw->mesh->is_two_sided)
     draw->shading |= CYT_SHADING_TWO_SIDED;
-  if (!is_shiny && set->shading < CYT_SHADING_LOCAL_LIGHT)
+  if (!is_shiny && set->count == set->n_directional)
     return;
 
-  if (view->exact
-      || (is_coarse
-          && (is_shiny
-              || !refine_for_lamps (
-                draw, set, MIN (area_pixels, view->area_pixels) / (fine_edge * fine_edge)))))
+  CytVec3 half = cyt_box_half_size (instance->bounds);
+  float area_pixels =
+    8 * (half.x * half.y + half.y * half.z + half.z * half.x) * pixels_per_unit * pixels_per_unit;
+  float fine_edge = is_shiny ? SHINY_PER_PIXEL_EDGE_PIXELS : PER_PIXEL_EDGE_PIXELS;
+  gboolean is_coarse = (is_shiny && draw->mesh != instance->mesh)
+                       || 3 * area_pixels / draw->mesh->n_indices > fine_edge * fine_edge;
+
+  /* Only software GL finds each pixel dear. */
+  if (!view->options->is_sifted
+      || (is_coarse && (is_shiny || has_sharp_light (set, instance->bounds))))
     draw->shading |= CYT_SHADING_PER_PIXEL;
+  else
+    draw->is_cut_near_lamps = set->count > set->n_directional
+                              && area_pixels > PER_PIXEL_EDGE_PIXELS * PER_PIXEL_EDGE_PIXELS;
+}
+
+static CytFootprint
+find_footprint (const CytDrawList *self, const CytDraw *draw)
+{
+  CytMatrix to_eye = cyt_matrix_multiply (&self->view, &draw->instance->matrix);
+  CytScreen screen = self->screen;
+
+  /* Lines and points are wider than their bounds. */
+  if (draw->mesh->kind != CYT_MESH_TRIANGLES)
+    screen.rounding = CYT_POINT_SIZE;
+  return cyt_screen_project (&screen, cyt_box_transform (draw->mesh->bounds, &to_eye));
+}
+
+/* The bits of floats that are not negative sort as the floats do. */
+static guint32
+order_of (float distance)
+{
+  union
+  {
+    float number;
+    guint32 bits;
+  } both = { MAX (distance, 0) };
+
+  return both.bits;
 }
 
 static void
-add_instance (CytDrawList *self, const View *view, const CytInstance *instance)
+add_instance (CytDrawList *self, View *view, const CytInstance *instance)
 {
   const CytSurface *surface = instance->surface;
   CytVec3 to_center = cyt_vec3_sub (cyt_box_center (instance->bounds), view->eye);
   float depth = cyt_vec3_dot (to_center, view->forward);
   float spread = cyt_vec3_dot (cyt_box_half_size (instance->bounds), cyt_vec3_abs (view->forward));
-  float pixels_per_unit = view->pixels_per_unit / MAX (depth - spread, G_MINFLOAT);
-  CytDraw draw = { instance,
-                   view->exact ? instance->mesh : choose_detail (instance, pixels_per_unit) };
+  float pixels_per_unit = self->screen.focal_length / MAX (depth - spread, G_MINFLOAT);
+  CytDraw draw = { instance, instance->mesh, .may_show = !view->options->is_sifted };
+
+  if (view->options->max_error_pixels > 0)
+    choose_detail (&draw, view->options->max_error_pixels / pixels_per_unit);
 
   draw.shading = cyt_shading_for_surface (draw.mesh, surface) | view->fog;
 
@@ -225,61 +247,86 @@ add_instance (CytDrawList *self, const View *view, const CytInstance *instance)
     add_lighting (self, view, &draw, pixels_per_unit);
 
   /* What encloses the eye has its nearest point at no distance, and yet hides nothing. */
-  draw.distance = is_blended ? cyt_vec3_length (to_center) : depth + spread;
+  draw.order = is_blended ? ~order_of (cyt_vec3_length (to_center)) : order_of (depth + spread);
+  if (view->options->is_sifted)
+    draw.footprint = find_footprint (self, &draw);
+  self->primitives += draw.mesh->n_indices / draw.mesh->kind;
   g_array_append_val (is_blended ? self->blended : self->opaque, draw);
-  self->near = MIN (self->near, depth - spread);
+  view->nearest = MIN (view->nearest, depth - spread);
   self->far = MAX (self->far, depth + spread);
 }
 
-static int
-compare_nearest_first (gconstpointer first, gconstpointer second)
+/* A radix sort, which keeps equals in the order of the file and is several times as fast as qsort.
+ */
+static void
+sort_draws (GArray *draws, GArray *spare)
 {
-  const CytDraw *a = first, *b = second;
+  CytDraw *from = (CytDraw *) draws->data,
+          *to = (CytDraw *) g_array_set_size (spare, draws->len)->data;
 
-  /* Cheap programs go first, so that the costly ones find more pixels already hidden. */
-  if (a->shading != b->shading)
-    return a->shading < b->shading ? -1 : 1;
-  return (a->distance > b->distance) - (a->distance < b->distance);
+  for (guint shift = 0; shift < 32; shift += 8)
+    {
+      guint starts[256 + 1] = { 0 };
+      CytDraw *sorted = to;
+
+      for (guint i = 0; i < draws->len; i++)
+        starts[(guint8) (from[i].order >> shift) + 1]++;
+      for (guint digit = 1; digit < 256; digit++)
+        starts[digit] += starts[digit - 1];
+      for (guint i = 0; i < draws->len; i++)
+        sorted[starts[(guint8) (from[i].order >> shift)]++] = from[i];
+      to = from;
+      from = sorted;
+    }
 }
 
-static int
-compare_farthest_first (gconstpointer first, gconstpointer second)
+void
+cyt_draw_list_group (CytDrawList *self)
 {
-  const CytDraw *a = first, *b = second;
-
-  return (a->distance < b->distance) - (a->distance > b->distance);
+  for (guint i = 0; i < self->opaque->len; i++)
+    g_array_index (self->opaque, CytDraw, i).order =
+      g_array_index (self->opaque, CytDraw, i).shading;
+  sort_draws (self->opaque, self->spare);
 }
 
 /* Fitting the range to what is seen is what lets a world be of any size. */
 static void
-fit_depth_range (CytDrawList *self, const CytEnvironment *environment)
+fit_depth_range (CytDrawList *self, const CytEnvironment *environment, float nearest)
 {
   if (self->far <= 0)
-    self->near = self->far = 1;
+    nearest = self->far = 1;
   self->far = environment->far_limit > 0 ? MIN (self->far * 1.01f, environment->far_limit)
                                          : self->far * 1.01f;
-  self->near = MAX (MIN (self->near, self->far) * 0.9f,
-                    MIN (environment->near_limit, self->far / MAX_DEPTH_RATIO));
+  self->screen.near = MAX (MIN (nearest, self->far) * 0.9f,
+                           MIN (environment->near_limit, self->far / MAX_DEPTH_RATIO));
 }
 
 void
-cyt_draw_list_build (
-  CytDrawList *self, const CytStage *stage, const CytCamera *camera, int height, gboolean exact)
+cyt_draw_list_build (CytDrawList *self,
+                     const CytStage *stage,
+                     const CytCamera *camera,
+                     const CytDrawOptions *options)
 {
   const CytEnvironment *environment = &stage->environment;
   CytFrustum frustum = cyt_camera_get_frustum (camera);
-  View view = { stage,
-                camera->position,
-                cyt_camera_get_forward (camera),
-                height / (2 * cyt_camera_get_extent (camera).y),
-                camera->aspect * height * height,
-                0,
-                exact };
+  CytMatrix eye = cyt_camera_get_matrix (camera);
+  View view = { stage, camera->position, cyt_camera_get_forward (camera), options,
+                .nearest = INFINITY };
 
   if (environment->fog_range > 0)
     view.fog =
       CYT_SHADING_FOG | (environment->fog_is_exponential ? CYT_SHADING_EXPONENTIAL_FOG : 0);
 
+  cyt_matrix_invert (&eye, &self->view);
+  self->screen = (CytScreen){
+    .width = options->width,
+    .height = options->height,
+    .focal_length = options->height / (2 * cyt_camera_get_extent (camera).y),
+    .near = G_MINFLOAT,
+    /* Half a step of GL's grid, and a little for the floats on the way there. */
+    .rounding = ldexpf (0.5f, -options->subpixel_bits)
+                + 8 * FLT_EPSILON * MAX (options->width, options->height),
+  };
   g_array_set_size (self->opaque, 0);
   g_array_set_size (self->blended, 0);
   g_array_set_size (self->light_sets, 0);
@@ -287,19 +334,20 @@ cyt_draw_list_build (
                                 .is_directional = TRUE,
                                 .color = { 1, 1, 1 },
                                 .direction = view.forward };
-  self->near = INFINITY;
+
   self->far = 0;
+  self->primitives = 0;
 
   for (guint i = 0; i < stage->instances->len; i++)
     {
       const CytInstance *instance = &g_array_index (stage->instances, CytInstance, i);
 
       if (!(instance->flags & CYT_PLACEMENT_INVISIBLE)
-          && (exact || cyt_frustum_may_hold (&frustum, instance->bounds)))
+          && (options->max_error_pixels == 0 || cyt_frustum_may_hold (&frustum, instance->bounds)))
         add_instance (self, &view, instance);
     }
 
-  g_array_sort (self->opaque, compare_nearest_first);
-  g_array_sort (self->blended, compare_farthest_first);
-  fit_depth_range (self, environment);
+  sort_draws (self->opaque, self->spare);
+  sort_draws (self->blended, self->spare);
+  fit_depth_range (self, environment, view.nearest);
 }

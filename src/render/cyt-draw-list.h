@@ -3,15 +3,17 @@
 #pragma once
 
 #include "geometry/cyt-stage.h"
+#include "render/cyt-depth-band.h"
 
 G_BEGIN_DECLS
 
 #define CYT_MAX_LIGHTS 8
+#define CYT_POINT_SIZE 2
 
 /* clang-format off */
 #define CYT_SHADING_SWITCHES(X) \
   X (LIT) X (PER_PIXEL) X (SPECULAR) X (TWO_SIDED) X (COLORED) X (TEXTURED) X (CUTOUT) \
-  X (POINTS) X (SPOT_LIGHTS) X (FOG) X (EXPONENTIAL_FOG)
+  X (POINTS) X (SPOT_LIGHTS) X (FOG) X (EXPONENTIAL_FOG) X (BATCHED)
 #define CYT_SHADING_BIT(name) CYT_SHADING_##name##_BIT,
 #define CYT_SHADING_FLAG(name) CYT_SHADING_##name = 1 << CYT_SHADING_##name##_BIT,
 
@@ -29,7 +31,8 @@ typedef enum {
 typedef struct
 {
   const CytLight *lights[CYT_MAX_LIGHTS];
-  guint count;
+  CytVec3 positions[CYT_MAX_LIGHTS]; /* in the eye's coordinates */
+  guint count, n_directional;
   CytShading shading;
 } CytLightSet;
 
@@ -39,24 +42,46 @@ typedef struct
   CytMesh *mesh; /* the level of detail */
   CytShading shading;
   guint light_set;
-  float distance;
+  guint32 order;
+  CytFootprint footprint;
+  gboolean may_show;
+  guint is_cut_near_lamps : 1;
+  guint wants_levels : 1;
 } CytDraw;
 
 typedef struct
 {
-  GArray *opaque;  /* of CytDraw, grouped by program and then nearest first */
+  int width, height;
+  int subpixel_bits;
+  float
+    max_error_pixels; /* how far a coarser mesh may stray; 0 for every triangle of every shape */
+  gboolean is_sifted;
+} CytDrawOptions;
+
+typedef struct
+{
+  GArray *opaque;  /* of CytDraw, nearest first */
   GArray *blended; /* farthest first */
+  GArray *spare;   /* for sorting */
   GArray *light_sets;
   CytLight headlight;
-  float near, far;
+  CytMatrix view;
+  CytScreen screen;
+  float far;
+  guint64 primitives;
 } CytDrawList;
 
 void cyt_draw_list_init (CytDrawList *self);
 void cyt_draw_list_clear (CytDrawList *self);
 
-/* @height is the picture's, in pixels. @exact turns off culling and detail levels. */
-void cyt_draw_list_build (
-  CytDrawList *self, const CytStage *stage, const CytCamera *camera, int height, gboolean exact);
+void cyt_draw_list_build (CytDrawList *self,
+                          const CytStage *stage,
+                          const CytCamera *camera,
+                          const CytDrawOptions *options);
+
+/* Groups the opaque draws by program, with the cheap ones first so that the costly ones find more
+ * pixels already hidden. */
+void cyt_draw_list_group (CytDrawList *self);
 
 /* Returns: the switches that @mesh and @surface need, apart from those for light and fog */
 CytShading cyt_shading_for_surface (const CytMesh *mesh, const CytSurface *surface);

@@ -19,8 +19,10 @@ typedef struct
 
 struct _CytGpuCache
 {
-  GHashTable *meshes;    /* holds a reference on each key */
-  GHashTable *textures;  /* by the image's id */
+  GHashTable *meshes;   /* holds a reference on each key */
+  GHashTable *textures; /* by the image's id */
+  GpuMesh *stream;      /* for batches */
+  gsize stream_sizes[2];
   guint uploads, frames; /* since the last sweep */
 };
 
@@ -57,16 +59,31 @@ cyt_gpu_cache_new (void)
 void
 cyt_gpu_cache_free (CytGpuCache *self)
 {
+  g_clear_pointer (&self->stream, free_mesh);
   g_hash_table_unref (self->meshes);
   g_hash_table_unref (self->textures);
   g_free (self);
 }
 
 static void
-point_attribute (GLuint attribute, int width, gsize offset)
+point_attribute (GLuint attribute, int width, gsize stride, gsize offset)
 {
-  glVertexAttribPointer (attribute, width, GL_FLOAT, GL_FALSE, 0, GSIZE_TO_POINTER (offset));
+  glVertexAttribPointer (attribute, width, GL_FLOAT, GL_FALSE, stride, GSIZE_TO_POINTER (offset));
   glEnableVertexAttribArray (attribute);
+}
+
+/* Leaves its array and both buffers bound. */
+static GpuMesh *
+new_mesh (void)
+{
+  GpuMesh *gpu = g_new (GpuMesh, 1);
+
+  glGenVertexArrays (1, &gpu->vertex_array);
+  glGenBuffers (G_N_ELEMENTS (gpu->buffers), gpu->buffers);
+  glBindVertexArray (gpu->vertex_array);
+  glBindBuffer (GL_ELEMENT_ARRAY_BUFFER, gpu->buffers[0]);
+  glBindBuffer (GL_ARRAY_BUFFER, gpu->buffers[1]);
+  return gpu;
 }
 
 static GpuMesh *
@@ -82,7 +99,7 @@ upload_mesh (const CytMesh *mesh)
     [CYT_ATTRIBUTE_COLOR] = { mesh->colors, 3 },
     [CYT_ATTRIBUTE_TEX_SOURCE] = { mesh->tex_coords, 2 },
   };
-  GpuMesh *gpu = g_new (GpuMesh, 1);
+  GpuMesh *gpu = new_mesh ();
   gsize offsets[G_N_ELEMENTS (arrays) + 1] = { 0 };
 
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
@@ -90,23 +107,18 @@ upload_mesh (const CytMesh *mesh)
       offsets[i]
       + (arrays[i].data != NULL ? arrays[i].width * sizeof (float) * mesh->n_vertices : 0);
 
-  glGenVertexArrays (1, &gpu->vertex_array);
-  glGenBuffers (G_N_ELEMENTS (gpu->buffers), gpu->buffers);
-  glBindVertexArray (gpu->vertex_array);
-  glBindBuffer (GL_ELEMENT_ARRAY_BUFFER, gpu->buffers[0]);
   glBufferData (GL_ELEMENT_ARRAY_BUFFER, mesh->n_indices * sizeof (guint32), mesh->indices,
                 GL_STATIC_DRAW);
-  glBindBuffer (GL_ARRAY_BUFFER, gpu->buffers[1]);
   glBufferData (GL_ARRAY_BUFFER, offsets[G_N_ELEMENTS (arrays)], NULL, GL_STATIC_DRAW);
 
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     if (arrays[i].data != NULL)
       {
         glBufferSubData (GL_ARRAY_BUFFER, offsets[i], offsets[i + 1] - offsets[i], arrays[i].data);
-        point_attribute (i, arrays[i].width, offsets[i]);
+        point_attribute (i, arrays[i].width, 0, offsets[i]);
       }
   if (mesh->tex_coords == NULL)
-    point_attribute (CYT_ATTRIBUTE_TEX_SOURCE, 3, offsets[CYT_ATTRIBUTE_POSITION]);
+    point_attribute (CYT_ATTRIBUTE_TEX_SOURCE, 3, 0, offsets[CYT_ATTRIBUTE_POSITION]);
   return gpu;
 }
 
@@ -122,6 +134,47 @@ cyt_gpu_cache_bind_mesh (CytGpuCache *self, CytMesh *mesh)
     }
   g_hash_table_insert (self->meshes, cyt_mesh_ref (mesh), upload_mesh (mesh));
   self->uploads++;
+}
+
+static void
+reserve (GLenum target, gsize *reserved, gsize size)
+{
+  if (size <= *reserved)
+    return;
+  *reserved = size + size / 2;
+  glBufferData (target, *reserved, NULL, GL_STREAM_DRAW);
+}
+
+void
+cyt_gpu_cache_bind_batches (CytGpuCache *self, const CytBatches *merged)
+{
+  const CytBatch *const *batches = (const CytBatch *const *) merged->batches->pdata;
+  gsize size = 0;
+
+  if (self->stream == NULL)
+    {
+      self->stream = new_mesh ();
+      point_attribute (CYT_ATTRIBUTE_POSITION, 3, sizeof (CytVertex),
+                       offsetof (CytVertex, position));
+      point_attribute (CYT_ATTRIBUTE_NORMAL, 3, sizeof (CytVertex), offsetof (CytVertex, normal));
+      point_attribute (CYT_ATTRIBUTE_COLOR, 3, sizeof (CytVertex), offsetof (CytVertex, color));
+      point_attribute (CYT_ATTRIBUTE_TEX_SOURCE, 2, sizeof (CytVertex),
+                       offsetof (CytVertex, tex_coord));
+    }
+  glBindVertexArray (self->stream->vertex_array);
+  glBindBuffer (GL_ARRAY_BUFFER, self->stream->buffers[1]);
+  reserve (GL_ARRAY_BUFFER, &self->stream_sizes[1], merged->n_vertices * sizeof (CytVertex));
+  glBufferSubData (GL_ARRAY_BUFFER, 0, merged->n_vertices * sizeof (CytVertex), merged->vertices);
+
+  for (guint i = 0; i < merged->batches->len; i++)
+    size += batches[i]->indices->len * sizeof (guint32);
+  reserve (GL_ELEMENT_ARRAY_BUFFER, &self->stream_sizes[0], size);
+  for (guint i = merged->batches->len; i-- > 0;)
+    {
+      size -= batches[i]->indices->len * sizeof (guint32);
+      glBufferSubData (GL_ELEMENT_ARRAY_BUFFER, size, batches[i]->indices->len * sizeof (guint32),
+                       batches[i]->indices->data);
+    }
 }
 
 static GpuTexture *

@@ -3,8 +3,7 @@
 
 #pragma once
 
-#include "geometry/cyt-surface.h"
-#include "geometry/mesh/cyt-mesh.h"
+#include "render/cyt-batches.h"
 
 G_BEGIN_DECLS
 
@@ -14,6 +13,8 @@ CytGpuCache *cyt_gpu_cache_new (void);
 void cyt_gpu_cache_free (CytGpuCache *self);
 
 void cyt_gpu_cache_bind_mesh (CytGpuCache *self, CytMesh *mesh);
+/* Their indices lie one after another. */
+void cyt_gpu_cache_bind_batches (CytGpuCache *self, const CytBatches *merged);
 void cyt_gpu_cache_bind_texture (CytGpuCache *self, const CytSurface *surface);
 void cyt_gpu_cache_end_frame (CytGpuCache *self);
 

@@ -117,6 +117,14 @@ cyt_offscreen_draw (CytOffscreen *self, const CytStage *stage, CytCamera camera)
   return stats;
 }
 
+CytFrameStats
+cyt_offscreen_draw_settled (CytOffscreen *self, const CytStage *stage, CytCamera camera)
+{
+  cyt_offscreen_draw (self, stage, camera);
+  cyt_renderer_finish_levels (self->renderer);
+  return cyt_offscreen_draw (self, stage, camera);
+}
+
 guint8 *
 cyt_offscreen_read (CytOffscreen *self, int *width, int *height)
 {

@@ -16,6 +16,9 @@ CytRenderer *cyt_offscreen_get_renderer (CytOffscreen *self);
 
 /* Draws with the framebuffer's shape in place of the camera's, and waits for the last pixel. */
 CytFrameStats cyt_offscreen_draw (CytOffscreen *self, const CytStage *stage, CytCamera camera);
+/* Likewise, with the levels of detail that a view would come to after a while. */
+CytFrameStats
+cyt_offscreen_draw_settled (CytOffscreen *self, const CytStage *stage, CytCamera camera);
 /* Returns: the picture as RGB, from the top row down, with no padding */
 guint8 *cyt_offscreen_read (CytOffscreen *self, int *width, int *height);
 

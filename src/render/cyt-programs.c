@@ -48,6 +48,7 @@ write_preamble (CytShading shading, GLenum stage)
   CYT_SHADING_SWITCHES (DEFINE_SWITCH)
 #undef DEFINE_SWITCH
 
+  g_string_append (text, "#define POINT_SIZE " G_STRINGIFY (CYT_POINT_SIZE) ".0\n");
   g_string_append_printf (
     text, "#define VERTEX %d\n#define DIRECTIONAL_LIGHTS %u\n#define LOCAL_LIGHTS %u\n",
     stage == GL_VERTEX_SHADER, shading / CYT_SHADING_DIRECTIONAL_LIGHT % 16,

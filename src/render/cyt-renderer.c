@@ -5,13 +5,16 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "render/cyt-detailer.h"
 #include "render/cyt-gpu-cache.h"
 #include "render/cyt-multisample.h"
 #include "render/cyt-programs.h"
+#include "render/cyt-sieve.h"
 #include "render/cyt-sky.h"
 
 #define SHININESS_EXPONENT 128
 #define VECTORS_PER_LIGHT 5
+#define TRIANGLES_PER_FLUSH 2048
 
 typedef struct
 {
@@ -24,9 +27,12 @@ struct _CytRenderer
   CytPrograms *programs;
   CytGpuCache *cache;
   CytDrawList list;
+  CytDetailer *detailer;
+  CytDetail detail;
+  GLint subpixel_bits;
   CytSky sky;
   CytMultisample multisample;
-  gboolean exact, smooth, is_software;
+  gboolean smooth, is_software;
 };
 
 /* One run of draws under one projection, and what GL has last been told. */
@@ -37,10 +43,12 @@ typedef struct
   CytMatrix view;
   Vec4 projection;
   CytFrameStats *stats;
+  gboolean is_sifted;
 
   const CytProgram *program;
   CytShading shading;
   const CytSurface *surface;
+  CytMeshKind kind;
   const CytMesh *mesh;
   const CytLightSet *lights;
 } Pass;
@@ -67,6 +75,9 @@ cyt_renderer_new (GError **error)
     g_regex_match_simple ("llvmpipe|softpipe|swrast|software",
                           (const char *) glGetString (GL_RENDERER), G_REGEX_CASELESS, 0);
   cyt_draw_list_init (&self->list);
+  self->detailer = cyt_detailer_new ();
+  self->detail = CYT_DETAIL_NORMAL;
+  glGetIntegerv (GL_SUBPIXEL_BITS, &self->subpixel_bits);
   return self;
 }
 
@@ -76,15 +87,22 @@ cyt_renderer_free (CytRenderer *self)
   cyt_programs_free (self->programs);
   cyt_gpu_cache_free (self->cache);
   cyt_draw_list_clear (&self->list);
+  cyt_detailer_free (self->detailer);
   cyt_sky_clear (&self->sky);
   cyt_multisample_clear (&self->multisample);
   g_free (self);
 }
 
 void
-cyt_renderer_set_exact (CytRenderer *self, gboolean exact)
+cyt_renderer_set_detail (CytRenderer *self, CytDetail detail)
 {
-  self->exact = exact;
+  self->detail = detail;
+}
+
+void
+cyt_renderer_finish_levels (CytRenderer *self)
+{
+  cyt_detailer_finish (self->detailer, &self->list);
 }
 
 void
@@ -121,13 +139,15 @@ use_program (Pass *pass, CytShading shading)
 }
 
 static void
-use_lights (Pass *pass, const CytLightSet *set)
+use_lights (Pass *pass, guint light_set)
 {
+  if (!(pass->shading & CYT_SHADING_LIT))
+    return;
+
+  const CytLightSet *set = &g_array_index (pass->renderer->list.light_sets, CytLightSet, light_set);
   Vec4 vectors[CYT_MAX_LIGHTS][VECTORS_PER_LIGHT];
 
-  if (pass->lights != NULL
-      && (pass->lights == set
-          || memcmp (pass->lights->lights, set->lights, sizeof set->lights) == 0))
+  if (pass->lights == set)
     return;
 
   for (guint i = 0; i < set->count; i++)
@@ -138,7 +158,7 @@ use_lights (Pass *pass, const CytLightSet *set)
       vectors[i][1] = (Vec4){ light->ambient, light->beam_width };
       vectors[i][2] =
         (Vec4){ cyt_matrix_apply_vector (&pass->view, light->direction), light->cut_off };
-      vectors[i][3] = (Vec4){ cyt_matrix_apply (&pass->view, light->position) };
+      vectors[i][3] = (Vec4){ set->positions[i] };
       vectors[i][4] = (Vec4){ light->attenuation };
     }
   glUniform4fv (pass->program->lights, VECTORS_PER_LIGHT * set->count, (const float *) vectors);
@@ -146,42 +166,38 @@ use_lights (Pass *pass, const CytLightSet *set)
 }
 
 static void
-use_texture (Pass *pass, const CytSurface *surface, const CytMesh *mesh)
+use_surface (Pass *pass, const CytSurface *surface, CytMeshKind kind)
 {
-  CytVec3 axes[2] = { { 1, 0, 0 }, { 0, 1, 0 } };
-  float offsets[2] = { 0, 0 };
-  Vec4 rows[2];
+  const CytImage *image = pass->shading & CYT_SHADING_TEXTURED ? surface->image : NULL;
 
-  if (mesh->tex_coords == NULL)
-    cyt_mesh_get_default_mapping (mesh, axes, offsets);
-  for (guint i = 0; i < 2; i++)
-    {
-      CytVec3 row = surface->tex_rows[i];
+  if (surface == pass->surface && kind == pass->kind)
+    return;
 
-      rows[i] = (Vec4){ cyt_vec3_add_scaled (cyt_vec3_scale (axes[0], row.x), axes[1], row.y),
-                        row.x * offsets[0] + row.y * offsets[1] + row.z };
-    }
-  glUniform4fv (pass->program->tex_rows, 2, (const float *) rows);
-  if (surface != pass->surface)
+  const Vec4 material[] = { { cyt_surface_get_color (surface, kind),
+                              image != NULL && image->has_alpha_channel ? 1 : surface->opacity },
+                            { surface->emissive, surface->ambient },
+                            { surface->specular, surface->shininess * SHININESS_EXPONENT } };
+
+  glUniform4fv (pass->program->material, G_N_ELEMENTS (material), (const float *) material);
+  if (image != NULL)
     cyt_gpu_cache_bind_texture (pass->renderer->cache, surface);
+  pass->surface = surface;
+  pass->kind = kind;
 }
 
 static void
-use_material (Pass *pass, const CytSurface *surface, const CytMesh *mesh)
+use_placing (Pass *pass, const CytMatrix *to_eye, const CytSurface *surface, const CytMesh *mesh)
 {
-  const CytImage *image = pass->shading & CYT_SHADING_TEXTURED ? surface->image : NULL;
-  Vec4 material[] = { { surface->diffuse, surface->opacity },
-                      { surface->emissive, surface->ambient },
-                      { surface->specular, surface->shininess * SHININESS_EXPONENT } };
+  const CytMatrix object[] = { *to_eye, cyt_matrix_for_normals (to_eye) };
 
-  /* Lines and points take no light, and show the emissive colour (6.24). */
-  if (mesh->kind != CYT_MESH_TRIANGLES && surface->is_lit)
-    material[0].xyz = surface->emissive;
-  if (image != NULL && !image->is_grey)
-    material[0].xyz = CYT_VEC3 (1, 1, 1);
-  if (image != NULL && image->has_alpha_channel)
-    material[0].w = 1;
-  glUniform4fv (pass->program->material, G_N_ELEMENTS (material), (const float *) material);
+  glUniform3fv (pass->program->object, pass->shading & CYT_SHADING_LIT ? 7 : 4,
+                (const float *) object);
+  if (pass->shading & CYT_SHADING_TEXTURED)
+    {
+      CytTextureMapping mapping = cyt_surface_get_mapping (surface, mesh);
+
+      glUniform4fv (pass->program->tex_rows, 2, (const float *) &mapping);
+    }
 }
 
 static void
@@ -191,20 +207,13 @@ draw_mesh (
   static const GLenum modes[] = {
     [CYT_MESH_POINTS] = GL_POINTS, [CYT_MESH_LINES] = GL_LINES, [CYT_MESH_TRIANGLES] = GL_TRIANGLES
   };
-  CytMatrix object[2] = { cyt_matrix_multiply (&pass->view, world) };
+  CytMatrix to_eye = cyt_matrix_multiply (&pass->view, world);
 
-  if (pass->shading & CYT_SHADING_TEXTURED)
-    use_texture (pass, surface, mesh);
-  if (surface != pass->surface || mesh->kind != pass->mesh->kind)
-    use_material (pass, surface, mesh);
+  use_surface (pass, surface, mesh->kind);
+  use_placing (pass, &to_eye, surface, mesh);
   if (mesh != pass->mesh)
     cyt_gpu_cache_bind_mesh (pass->renderer->cache, mesh);
-  pass->surface = surface;
   pass->mesh = mesh;
-
-  object[1] = cyt_matrix_for_normals (&object[0]);
-  glUniform3fv (pass->program->object, pass->shading & CYT_SHADING_LIT ? 7 : 4,
-                (const float *) object);
   glFrontFace (cyt_matrix_determinant (world) < 0 ? GL_CW : GL_CCW);
 
   if (mesh->is_two_sided && !is_blended)
@@ -231,13 +240,48 @@ draw_shapes (Pass pass, const GArray *draws, gboolean is_blended)
     {
       const CytDraw *draw = &g_array_index (draws, CytDraw, i);
 
-      if (!use_program (&pass, draw->shading))
+      if (!draw->may_show || (pass.is_sifted && draw->mesh->kind == CYT_MESH_TRIANGLES)
+          || !use_program (&pass, draw->shading))
         continue;
-      if (draw->shading & CYT_SHADING_LIT)
-        use_lights (&pass,
-                    &g_array_index (pass.renderer->list.light_sets, CytLightSet, draw->light_set));
+      use_lights (&pass, draw->light_set);
       draw_mesh (&pass, draw->mesh, draw->instance->surface, &draw->instance->matrix, is_blended);
     }
+}
+
+/* Empties @merged, so that its memory serves the next band. */
+static void
+draw_batches (Pass pass, const CytBand *band, CytBatches *merged)
+{
+  gsize first = 0;
+
+  if (merged->n_vertices == 0)
+    return;
+
+  glDisable (GL_CULL_FACE);
+  glEnable (GL_SCISSOR_TEST);
+  glScissor (0, band->bottom, pass.renderer->list.screen.width, band->top - band->bottom);
+  cyt_gpu_cache_bind_batches (pass.renderer->cache, merged);
+  for (guint i = 0; i < merged->batches->len; i++)
+    {
+      const CytBatch *batch = merged->batches->pdata[i];
+
+      if (use_program (&pass, batch->shading))
+        {
+          use_lights (&pass, batch->light_set);
+          use_surface (&pass, batch->surface, CYT_MESH_TRIANGLES);
+          glDrawElements (GL_TRIANGLES, batch->indices->len, GL_UNSIGNED_INT,
+                          GSIZE_TO_POINTER (first * sizeof (guint32)));
+        }
+      first += batch->indices->len;
+    }
+  glDisable (GL_SCISSOR_TEST);
+  /* llvmpipe keeps every triangle in memory until it is told to begin. */
+  if ((pass.stats->primitives + first / 3) / TRIANGLES_PER_FLUSH
+      > pass.stats->primitives / TRIANGLES_PER_FLUSH)
+    glFlush ();
+  pass.stats->draws += merged->batches->len;
+  pass.stats->primitives += first / 3;
+  cyt_batches_clear (merged);
 }
 
 static void
@@ -289,35 +333,64 @@ begin_frame (const CytEnvironment *environment, int width, int height)
     glEnable (GL_PROGRAM_POINT_SIZE);
 }
 
+static void
+draw_world (Pass pass)
+{
+  CytDrawList *list = &pass.renderer->list;
+  CytSieve sieve = { 0 };
+
+  if (pass.is_sifted)
+    {
+      cyt_sieve_start (&sieve, list);
+      for (CytBand *band; (band = cyt_sieve_next_band (&sieve)) != NULL;)
+        draw_batches (pass, band, &band->opaque);
+    }
+  else
+    cyt_draw_list_group (list);
+  draw_shapes (pass, list->opaque, FALSE);
+
+  glDepthMask (GL_FALSE);
+  glDepthFunc (GL_LEQUAL);
+  draw_sky (pass);
+  for (guint i = 0; i < sieve.n_bands; i++)
+    draw_batches (pass, &sieve.bands[i], &sieve.bands[i].blended);
+  draw_shapes (pass, list->blended, TRUE);
+  glDepthMask (GL_TRUE);
+  cyt_sieve_clear (&sieve);
+}
+
 CytFrameStats
 cyt_renderer_draw (
   CytRenderer *self, const CytStage *stage, const CytCamera *camera, int width, int height)
 {
-  const CytDrawList *list = &self->list;
-  CytFrameStats stats = { 0 };
-  CytVec2 extent = cyt_camera_get_extent (camera);
-  CytMatrix eye = cyt_camera_get_matrix (camera);
-  Pass pass = { self, &stage->environment, .stats = &stats };
+  static const float max_error_pixels[] = { [CYT_DETAIL_LOW] = 2,
+                                            [CYT_DETAIL_NORMAL] = 0.6f,
+                                            [CYT_DETAIL_HIGH] = 0.2f,
+                                            [CYT_DETAIL_EXACT] = 0 };
+  /* The sieve knows only of the middle of each pixel, and is meant for no GPU. */
+  const CytDrawOptions options = { width, height, self->subpixel_bits,
+                                   max_error_pixels[self->detail],
+                                   self->is_software && !self->smooth
+                                     && self->detail != CYT_DETAIL_EXACT };
 
-  cyt_draw_list_build (&self->list, stage, camera, height, self->exact);
-  cyt_matrix_invert (&eye, &pass.view);
-  pass.projection =
-    (Vec4){ { 1 / extent.x, 1 / extent.y, (list->far + list->near) / (list->near - list->far) },
-            2 * list->far / (list->near - list->far) * list->near };
+  cyt_draw_list_build (&self->list, stage, camera, &options);
+
+  CytFrameStats stats = { .primitives_in_view = self->list.primitives };
+  float near = self->list.screen.near, far = self->list.far,
+        focal_length = self->list.screen.focal_length;
+  const Vec4 projection = { { 2 * focal_length / width, 2 * focal_length / height,
+                              (far + near) / (near - far) },
+                            2 * far / (near - far) * near };
 
   if (self->smooth)
     cyt_multisample_begin (&self->multisample, width, height);
   begin_frame (&stage->environment, width, height);
-  draw_shapes (pass, list->opaque, FALSE);
-  glDepthMask (GL_FALSE);
-  glDepthFunc (GL_LEQUAL);
-  draw_sky (pass);
-  draw_shapes (pass, list->blended, TRUE);
-
-  glDepthMask (GL_TRUE);
+  draw_world (
+    (Pass){ self, &stage->environment, self->list.view, projection, &stats, options.is_sifted });
   glBindVertexArray (0);
   if (self->smooth)
     cyt_multisample_end (&self->multisample);
   cyt_gpu_cache_end_frame (self->cache);
+  cyt_detailer_review (self->detailer, &self->list);
   return stats;
 }

@@ -19,17 +19,28 @@ GQuark cyt_render_error_quark (void);
 
 typedef struct _CytRenderer CytRenderer;
 
+typedef enum
+{
+  CYT_DETAIL_LOW,
+  CYT_DETAIL_NORMAL, /* within a pixel */
+  CYT_DETAIL_HIGH,
+  CYT_DETAIL_EXACT, /* no culling, no coarser meshes, and no lighting at vertices */
+} CytDetail;
+
 typedef struct
 {
   guint draws;
   guint64 primitives;
+  guint64 primitives_in_view; /* before hidden ones were left out */
 } CytFrameStats;
 
 CytRenderer *cyt_renderer_new (GError **error);
 void cyt_renderer_free (CytRenderer *self);
 
-/* Turns off culling, detail levels and lighting at vertices. */
-void cyt_renderer_set_exact (CytRenderer *self, gboolean exact);
+void cyt_renderer_set_detail (CytRenderer *self, CytDetail detail);
+/* Coarser meshes are made in the background, once they are wanted. This waits for all that the last
+ * frame could have used, and the stage must be as it was then. */
+void cyt_renderer_finish_levels (CytRenderer *self);
 
 /* Smooths edges, which in software makes a frame several times as slow. */
 void cyt_renderer_set_smooth (CytRenderer *self, gboolean smooth);

@@ -6,12 +6,16 @@ render_resources = gnome.compile_resources('cyt-render-resources', 'render.greso
 )
 
 render_lib = static_library('render',
+  'cyt-batches.c',
+  'cyt-depth-band.c',
+  'cyt-detailer.c',
   'cyt-draw-list.c',
   'cyt-gpu-cache.c',
   'cyt-multisample.c',
   'cyt-offscreen.c',
   'cyt-programs.c',
   'cyt-renderer.c',
+  'cyt-sieve.c',
   'cyt-sky.c',
   render_resources,
   dependencies: [geometry_dep, epoxy_dep],

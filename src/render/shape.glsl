@@ -102,18 +102,24 @@ uniform vec4 u_tex_rows[2];
 
 void main()
 {
+  #if BATCHED
+  vec3 position = a_position;
+#else
   vec3 position = mat3(u_object[0], u_object[1], u_object[2]) * a_position + u_object[3];
+#endif
 
   gl_Position = vec4(position.xy * u_projection.xy, position.z * u_projection.z + u_projection.w, -position.z);
 #if POINTS
-  gl_PointSize = 2.0;
+  gl_PointSize = POINT_SIZE;
 #endif
 #if COLORED
   v_color = vec4(a_color, u_material[0].a);
 #else
   v_color = u_material[0];
 #endif
-#if LIT
+#if LIT && BATCHED
+  vec3 normal = normalize(a_normal);
+#elif LIT
   vec3 normal = normalize(mat3(u_object[4], u_object[5], u_object[6]) * a_normal);
 #endif
 #if LIT_PER_PIXEL
@@ -140,7 +146,9 @@ void main()
 #if LIT_PER_PIXEL || FOG
   v_position = position;
 #endif
-#if TEXTURED
+#if TEXTURED && BATCHED
+  v_tex_coord = a_tex_source.xy;
+#elif TEXTURED
   v_tex_coord = vec4(a_tex_source, 1.0) * mat2x4(u_tex_rows[0], u_tex_rows[1]);
 #endif
 }

@@ -249,7 +249,8 @@ run_snapshot (CytPlay *self, const char *arguments, GError **error)
     return FALSE;
 
   cyt_space_advance (space);
-  cyt_offscreen_draw (self->offscreen, cyt_space_get_stage (space), cyt_space_get_camera (space));
+  cyt_offscreen_draw_settled (self->offscreen, cyt_space_get_stage (space),
+                              cyt_space_get_camera (space));
   if (!cyt_tool_save_png (self->offscreen, arguments, error))
     return FALSE;
   cyt_play_print (_ ("Saved %s"), arguments);

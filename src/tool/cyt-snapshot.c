@@ -99,7 +99,8 @@ cyt_tool_snapshot (int argc, char **argv)
     cyt_space_see_everything (space);
   cyt_space_update_stage (space);
   run_for (space, seconds);
-  cyt_renderer_set_exact (cyt_offscreen_get_renderer (offscreen), exact);
-  cyt_offscreen_draw (offscreen, cyt_space_get_stage (space), choose_camera (space, fit));
+  if (exact)
+    cyt_renderer_set_detail (cyt_offscreen_get_renderer (offscreen), CYT_DETAIL_EXACT);
+  cyt_offscreen_draw_settled (offscreen, cyt_space_get_stage (space), choose_camera (space, fit));
   return cyt_tool_save_png (offscreen, argv[2], &error) ? EXIT_SUCCESS : cyt_program_fail (error);
 }

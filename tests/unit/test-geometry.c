@@ -225,12 +225,13 @@ test_culling_and_detail (void)
   CytDrawList list;
 
   cyt_draw_list_init (&list);
-  cyt_draw_list_build (&list, cyt_test_stage (world), &camera, 720, FALSE);
+  cyt_draw_list_build (&list, cyt_test_stage (world), &camera,
+                       &(CytDrawOptions){ 1280, 720, .max_error_pixels = 0.6f });
   g_assert_cmpuint (list.opaque->len, ==, 2);
   g_assert_cmpuint (g_array_index (list.opaque, CytDraw, 0).mesh->n_indices, >,
                     10 * g_array_index (list.opaque, CytDraw, 1).mesh->n_indices);
 
-  cyt_draw_list_build (&list, cyt_test_stage (world), &camera, 720, TRUE);
+  cyt_draw_list_build (&list, cyt_test_stage (world), &camera, &(CytDrawOptions){ 1280, 720 });
   g_assert_cmpuint (list.opaque->len, ==, 3);
   cyt_draw_list_clear (&list);
 }

@@ -13,6 +13,7 @@ cyt_mesh_new (CytMeshKind kind)
   CytMesh *self = g_new0 (CytMesh, 1);
 
   self->kind = kind;
+  self->error_axes = CYT_VEC3 (1, 1, 1);
   self->refs = 1;
   return self;
 }
@@ -59,7 +60,7 @@ cyt_mesh_unref (CytMesh *self)
     return;
 
   g_clear_pointer (&self->coarser, cyt_mesh_unref);
-  g_clear_pointer (&self->finer, cyt_mesh_unref);
+
   g_free (self->positions);
   g_free (self->normals);
   g_free (self->colors);

@@ -41,13 +41,13 @@ struct _CytMesh
   CytBox bounds;
   CytBox *chunks; /* around each CYT_MESH_CHUNK_INDICES indices */
 
-  CytMesh *coarser;   /* nullable: the same shape with fewer triangles */
+  CytMesh *coarser;   /* nullable, atomic: the same shape with fewer triangles */
   float error;        /* how far it strays from the true shape */
   CytVec3 error_axes; /* 1 for each axis that it strays along, and otherwise 0 */
 
-  /* Worked out when they are first asked for. */
-  CytMesh *finer;
-  float longest_edge;
+  /* The renderer's. */
+  gboolean has_asked_for_levels;
+  guint first_frame;
 
   int refs;
   CytMeshKey key;
@@ -65,11 +65,6 @@ gboolean cyt_mesh_has_one_owner (const CytMesh *self);
 CytMesh *cyt_mesh_find_shared (CytMeshKey key);
 /* Takes @self. Returns: (transfer full): @self, or its twin if another thread was first */
 CytMesh *cyt_mesh_share (CytMesh *self, CytMeshKey key);
-
-/* These two are for triangles, and for the main thread alone. */
-float cyt_mesh_get_longest_edge (CytMesh *self);
-/* Returns: (transfer none): the mesh with each triangle cut into four */
-CytMesh *cyt_mesh_get_finer (CytMesh *self);
 
 /* The default mapping of 6.23: each texture coordinate is dot (position, axis) + offset. */
 void cyt_mesh_get_default_mapping (const CytMesh *self, CytVec3 axes[2], float offsets[2]);

@@ -154,6 +154,17 @@ add_side (CytMesh *mesh, guint slices, float top_radius)
     }
 }
 
+/* Flat faces lie inside the true shape, and a crowd of small ones would look thin. */
+static void
+swell (CytMesh *mesh)
+{
+  CytVec3 by = cyt_vec3_add_scaled (CYT_VEC3 (1, 1, 1), mesh->error_axes, 0.6f * mesh->error);
+  CytMatrix matrix = cyt_matrix_compose (CYT_VEC3_ZERO, CYT_QUAT_IDENTITY, by);
+
+  for (guint i = 0; i < mesh->n_vertices; i++)
+    mesh->positions[i] = cyt_matrix_apply (&matrix, mesh->positions[i]);
+}
+
 static CytMesh *
 mesh_round_shape (RoundShape shape)
 {
@@ -175,6 +186,8 @@ mesh_round_shape (RoundShape shape)
 
       mesh->error = 1 - cosf (CYT_PI / slices);
       mesh->error_axes = CYT_VEC3 (1, shape.is_sphere, 1);
+      if (level + 1 < G_N_ELEMENTS (slice_counts))
+        swell (mesh);
       mesh->coarser = finest;
       finest = cyt_mesh_finish (mesh);
     }

@@ -160,7 +160,7 @@ cyt_view_render (GtkGLArea *area, GdkGLContext *context)
 
   self->is_at_rest = FALSE;
   g_clear_handle_id (&self->rest_source, g_source_remove);
-  if (!smooth && stats.primitives <= MAX_PRIMITIVES_TO_SMOOTH)
+  if (!smooth && stats.primitives_in_view <= MAX_PRIMITIVES_TO_SMOOTH)
     self->rest_source = g_timeout_add (REST_MS, on_rest, self);
   return TRUE;
 }
