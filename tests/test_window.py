@@ -62,8 +62,8 @@ def test_a_student_plays_with_pointer_and_keys(server, closing, launch):
     wait_for(lambda: pose()["position"] != before, "a step after the chat")
     window.do("keyup", "Down")
 
-    # The Nearby list has the room, the other guest and then the bell.
-    window.do("key", "alt+1", "Down", "Down", "space")
+    # The Nearby list has the room and then the bell.
+    window.do("key", "alt+1", "Down", "space")
     assert other.expect("Say")[2] == "Ding, Guest 2!"
 
     window.do("key", "ctrl+w")

@@ -3,8 +3,11 @@
   <gresource prefix="/org/cytosol/Cytosol">
     <file>chat-panel.ui</file>
     <file>directive-window.ui</file>
+    <file>form-pane.ui</file>
+    <file>goal-bar.ui</file>
     <file>join-form.ui</file>
     <file>lab-book.ui</file>
+    <file>shelf.ui</file>
     <file>sidebar.ui</file>
     <file>style.css</file>
     <file>window.ui</file>

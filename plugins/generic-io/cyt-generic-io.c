@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-#include "generic/cyt-generic.h"
+#include "vrml-button/cyt-vrml-button.h"
 
 #define MAX_EARLY_EVENTS 1000
 #define OUTPUT_SUFFIX "_changed"
 
 typedef struct
 {
-  CytGeneric parent_instance;
+  CytVrmlButton parent_instance;
 
   /* The inputs that had a property in the representation, and the value that each last showed.
    * Any other input is an event with no state, and is never repeated. */
@@ -19,7 +19,7 @@ typedef struct
   const char *delivering; /* the input whose cascade is under way */
 } CytGenericIo;
 
-typedef CytGenericClass CytGenericIoClass;
+typedef CytVrmlButtonClass CytGenericIoClass;
 
 CYT_DEFINE_THING_CLASS (GenericIO, CytGenericIo, cyt_generic_io)
 
@@ -238,6 +238,7 @@ cyt_generic_io_class_init (CytGenericIoClass *klass)
   CYT_THING_CLASS (klass)->updated = cyt_generic_io_updated;
   CYT_THING_CLASS (klass)->geometry_ready = cyt_generic_io_geometry_ready;
   CYT_THING_CLASS (klass)->moved = cyt_generic_io_moved;
+  klass->activation_is_optional = TRUE;
 }
 
 static void

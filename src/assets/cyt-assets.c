@@ -9,6 +9,7 @@
 
 #include "assets/cyt-http.h"
 
+#define MAX_ANSWER_SIZE 1024
 #define MAX_REDIRECTS 8
 
 struct _CytAssets
@@ -25,6 +26,7 @@ typedef struct
   char *uri;
   gsize max_size;
   guint redirects;
+  GBytes *body; /* nullable: what to post */
 } Fetch;
 
 G_DEFINE_FINAL_TYPE (CytAssets, cyt_assets, G_TYPE_OBJECT)
@@ -94,6 +96,7 @@ free_fetch (gpointer data)
 {
   Fetch *fetch = data;
 
+  g_clear_pointer (&fetch->body, g_bytes_unref);
   g_free (fetch->uri);
   g_free (fetch);
 }
@@ -167,7 +170,7 @@ on_response (GObject *source, GAsyncResult *result, gpointer user_data)
   Fetch *fetch = g_task_get_task_data (task);
   g_autofree char *redirect = NULL;
   GError *error = NULL;
-  GBytes *bytes = cyt_http_get_finish (CYT_HTTP (source), result, &redirect, &error);
+  GBytes *bytes = cyt_http_send_finish (CYT_HTTP (source), result, &redirect, &error);
   char *next = redirect != NULL
                  ? g_uri_resolve_relative (fetch->uri, redirect, G_URI_FLAGS_ENCODED, NULL)
                  : NULL;
@@ -197,8 +200,9 @@ on_origin_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   GError *error = NULL;
 
   if (cyt_origins_check_finish (CYT_ORIGINS (source), result, &error))
-    cyt_http_get_async (ensure_http (g_task_get_source_object (task)), fetch->uri, fetch->max_size,
-                        g_task_get_cancellable (task), on_response, g_object_ref (task));
+    cyt_http_send_async (ensure_http (g_task_get_source_object (task)), fetch->uri, fetch->body,
+                         fetch->max_size, g_task_get_cancellable (task), on_response,
+                         g_object_ref (task));
   else
     g_task_return_error (task, error);
 }
@@ -273,6 +277,24 @@ cyt_assets_fetch_async (CytAssets *self,
   else
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
                              _ ("a world from the network may not read files on this computer"));
+}
+
+void
+cyt_assets_post_async (CytAssets *self,
+                       const char *uri,
+                       GBytes *body,
+                       GCancellable *cancellable,
+                       GAsyncReadyCallback callback,
+                       gpointer user_data)
+{
+  GTask *task = g_task_new (self, cancellable, callback, user_data);
+  Fetch *fetch = g_new (Fetch, 1);
+
+  /* A student's own picture follows no redirect. */
+  *fetch = (Fetch){ g_strdup (uri), MAX_ANSWER_SIZE, .redirects = MAX_REDIRECTS,
+                    .body = g_bytes_ref (body) };
+  g_task_set_task_data (task, fetch, free_fetch);
+  check_origin (task);
 }
 
 GBytes *

@@ -33,6 +33,13 @@ void cyt_assets_fetch_async (CytAssets *self,
                              GCancellable *cancellable,
                              GAsyncReadyCallback callback,
                              gpointer user_data);
+/* Sends @body to a web address that the same rules allow. Finish it as a fetch. */
+void cyt_assets_post_async (CytAssets *self,
+                            const char *uri,
+                            GBytes *body,
+                            GCancellable *cancellable,
+                            GAsyncReadyCallback callback,
+                            gpointer user_data);
 /* An error's message is the cause alone, without the URI. */
 GBytes *cyt_assets_fetch_finish (CytAssets *self, GAsyncResult *result, GError **error);
 

@@ -187,7 +187,7 @@ on_sent (GObject *source, GAsyncResult *result, gpointer user_data)
     g_task_return_error (task, error);
   else if (redirect_of (request->message) != NULL)
     g_task_return_pointer (task, NULL, NULL);
-  else if (status != SOUP_STATUS_OK)
+  else if (status != SOUP_STATUS_OK && status != SOUP_STATUS_CREATED)
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                              _ ("the server answered %u %s"), status,
                              soup_status_get_phrase (status));
@@ -201,17 +201,19 @@ on_sent (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 void
-cyt_http_get_async (CytHttp *self,
-                    const char *uri,
-                    gsize max_size,
-                    GCancellable *cancellable,
-                    GAsyncReadyCallback callback,
-                    gpointer user_data)
+cyt_http_send_async (CytHttp *self,
+                     const char *uri,
+                     GBytes *body,
+                     gsize max_size,
+                     GCancellable *cancellable,
+                     GAsyncReadyCallback callback,
+                     gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   Request *request = g_new (Request, 1);
 
-  *request = (Request){ soup_message_new (SOUP_METHOD_GET, uri), g_byte_array_new (), max_size };
+  *request = (Request){ soup_message_new (body != NULL ? SOUP_METHOD_POST : SOUP_METHOD_GET, uri),
+                        g_byte_array_new (), max_size };
   g_task_set_task_data (task, request, free_request);
   if (request->message == NULL)
     {
@@ -220,6 +222,8 @@ cyt_http_get_async (CytHttp *self,
       return;
     }
 
+  if (body != NULL)
+    soup_message_set_request_body_from_bytes (request->message, "application/octet-stream", body);
   soup_message_add_flags (request->message, SOUP_MESSAGE_NO_REDIRECT);
   soup_message_headers_append (soup_message_get_request_headers (request->message), "Cache-Control",
                                "max-age=0");
@@ -228,7 +232,7 @@ cyt_http_get_async (CytHttp *self,
 }
 
 GBytes *
-cyt_http_get_finish (CytHttp *self, GAsyncResult *result, char **redirect, GError **error)
+cyt_http_send_finish (CytHttp *self, GAsyncResult *result, char **redirect, GError **error)
 {
   const Request *request = g_task_get_task_data (G_TASK (result));
 

@@ -1,4 +1,4 @@
-/* GET requests through libsoup, cached on disk and revalidated on every use. */
+/* Requests through libsoup, cached on disk and revalidated on every use. */
 
 #pragma once
 
@@ -14,14 +14,16 @@ CytHttp *cyt_http_new (void);
 /* Accepts @certificate, which no authority vouches for, from any server that presents it. */
 void cyt_http_trust (CytHttp *self, GTlsCertificate *certificate);
 
-/* Follows no redirect, since each new address must pass the origin rules. */
-void cyt_http_get_async (CytHttp *self,
-                         const char *uri,
-                         gsize max_size,
-                         GCancellable *cancellable,
-                         GAsyncReadyCallback callback,
-                         gpointer user_data);
+/* With a @body it is a POST. It follows no redirect, since each new address must pass the origin
+ * rules. */
+void cyt_http_send_async (CytHttp *self,
+                          const char *uri,
+                          GBytes *body,
+                          gsize max_size,
+                          GCancellable *cancellable,
+                          GAsyncReadyCallback callback,
+                          gpointer user_data);
 /* Returns: (nullable): the body; or NULL and either *@redirect or an error */
-GBytes *cyt_http_get_finish (CytHttp *self, GAsyncResult *result, char **redirect, GError **error);
+GBytes *cyt_http_send_finish (CytHttp *self, GAsyncResult *result, char **redirect, GError **error);
 
 G_END_DECLS

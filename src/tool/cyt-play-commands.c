@@ -9,7 +9,13 @@
 #include "vrml/run/cyt-sensors.h"
 #include "wire/cyt-value-text.h"
 
+#include "world/panels/cyt-album.h"
+#include "world/panels/cyt-book-pages.h"
+#include "world/panels/cyt-guide.h"
+
 #define MAX_STEPS 1000
+#define A4_WIDTH 595.28
+#define A4_HEIGHT 841.89
 
 typedef struct
 {
@@ -20,8 +26,8 @@ typedef struct
   gboolean (*run) (CytPlay *self, const char *arguments, GError **error);
 } Command;
 
-static gboolean
-refuse (GError **error, const char *message)
+gboolean
+cyt_play_refuse (GError **error, const char *message)
 {
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, message);
   return FALSE;
@@ -39,7 +45,7 @@ read_object (CytPlay *self, const char **text, GError **error)
   if (end == digits)
     return NULL;
   if (stub == NULL)
-    refuse (error, _ ("there is no such object here; “look” lists them"));
+    cyt_play_refuse (error, _ ("there is no such object here; “look” lists them"));
   *text = end + strspn (end, " ");
   return stub;
 }
@@ -102,7 +108,7 @@ run_get (CytPlay *self, const char *arguments, GError **error)
   if (stub == NULL || arguments[0] == '\0')
     return FALSE;
   if (cyt_stub_get_value (stub, arguments) == NULL)
-    return refuse (error, _ ("it has no such property"));
+    return cyt_play_refuse (error, _ ("it has no such property"));
 
   g_autofree char *text = cyt_value_to_text (cyt_stub_get_value (stub, arguments));
 
@@ -132,7 +138,8 @@ operate (CytPlay *self, const CytStub *stub, int steps, GError **error)
   for (guint i = 0; i < controls->len; i++)
     if (cyt_sensor_is_button (controls->pdata[i]) == (steps == 0))
       return cyt_session_operate (self->session, stub->id, i, steps);
-  return refuse (error, steps == 0 ? _ ("it has nothing to click") : _ ("it has nothing to turn"));
+  return cyt_play_refuse (error, steps == 0 ? _ ("it has nothing to click")
+                                            : _ ("it has nothing to turn"));
 }
 
 static gboolean
@@ -189,6 +196,8 @@ run_choose (CytPlay *self, const char *arguments, GError **error)
     {
       g_autoptr (CytCard) window = g_list_model_get_item (windows, i);
 
+      if (window->form != NULL)
+        return cyt_play_submit (self, window->form, arguments, error);
       if (cyt_value_get_length (window->commands) == 0)
         continue;
       if (!g_ascii_string_to_unsigned (arguments, 10, 1, cyt_value_get_length (window->commands),
@@ -197,7 +206,49 @@ run_choose (CytPlay *self, const char *arguments, GError **error)
       cyt_session_choose (self->session, window, number - 1);
       return TRUE;
     }
-  return refuse (error, _ ("no window offers a choice"));
+  return cyt_play_refuse (error, _ ("no window offers a choice"));
+}
+
+static gboolean
+run_form (CytPlay *self, const char *arguments, GError **error)
+{
+  const CytCard *window = cyt_panels_get_form (cyt_session_get_panels (self->session));
+
+  if (window == NULL)
+    return cyt_play_refuse (error, _ ("no form is open"));
+  cyt_play_print_form (self, window);
+  return TRUE;
+}
+
+static gboolean
+run_goto (CytPlay *self, const char *arguments, GError **error)
+{
+  const CytStub *stub = read_object (self, &arguments, error);
+
+  return stub != NULL
+         && (cyt_guide_go_to (cyt_session_get_guide (self->session), stub->id)
+             || cyt_play_refuse (error, _ ("you are there already")));
+}
+
+static gboolean
+run_next (CytPlay *self, const char *arguments, GError **error)
+{
+  CytGuide *guide = cyt_session_get_guide (self->session);
+
+  if (!cyt_guide_proceed (guide))
+    return cyt_play_refuse (error, _ ("no goal leads anywhere"));
+  cyt_play_settle (self);
+  if (cyt_guide_get_destination (guide) != NULL)
+    cyt_play_print (_ ("You are at “%s”. Type “next” to use it."),
+                    cyt_guide_get_destination (guide));
+  return TRUE;
+}
+
+static gboolean
+run_home (CytPlay *self, const char *arguments, GError **error)
+{
+  return cyt_guide_go_home (cyt_session_get_guide (self->session))
+         || cyt_play_refuse (error, _ ("this server offers no way home"));
 }
 
 static gboolean
@@ -237,12 +288,33 @@ run_book (CytPlay *self, const char *arguments, GError **error)
 }
 
 static gboolean
-run_snapshot (CytPlay *self, const char *arguments, GError **error)
+run_shelf (CytPlay *self, const char *arguments, GError **error)
 {
-  CytSpace *space = cyt_session_get_space (self->session);
+  return print_cards (self, CYT_PANEL_SHELF);
+}
+
+static gboolean
+run_export (CytPlay *self, const char *arguments, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (arguments);
+  g_autoptr (GAsyncResult) result = NULL;
 
   if (arguments[0] == '\0')
     return FALSE;
+  cyt_book_pages_export_async (cyt_book_pages_new (self->session), file, A4_WIDTH, A4_HEIGHT,
+                               cyt_play_keep_result, &result);
+  while (result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  if (!cyt_book_pages_export_finish (result, error))
+    return FALSE;
+  cyt_play_print (_ ("Saved %s"), arguments);
+  return TRUE;
+}
+
+static gboolean
+draw_view (CytPlay *self, GError **error)
+{
+  CytSpace *space = cyt_session_get_space (self->session);
   if (self->offscreen == NULL)
     self->offscreen = cyt_offscreen_new (CYT_TOOL_WIDTH, CYT_TOOL_HEIGHT, error);
   if (self->offscreen == NULL)
@@ -251,7 +323,28 @@ run_snapshot (CytPlay *self, const char *arguments, GError **error)
   cyt_space_advance (space);
   cyt_offscreen_draw_settled (self->offscreen, cyt_space_get_stage (space),
                               cyt_space_get_camera (space));
-  if (!cyt_tool_save_png (self->offscreen, arguments, error))
+  return TRUE;
+}
+
+static gboolean
+run_photo (CytPlay *self, const char *arguments, GError **error)
+{
+  if (!cyt_album_is_available (cyt_session_get_album (self->session)))
+    return cyt_play_refuse (error, _ ("this server keeps no snapshots"));
+  if (!draw_view (self, error))
+    return FALSE;
+
+  g_autoptr (GdkPixbuf) picture = cyt_tool_read_picture (self->offscreen);
+
+  cyt_album_add (cyt_session_get_album (self->session), picture, arguments);
+  return TRUE;
+}
+
+static gboolean
+run_snapshot (CytPlay *self, const char *arguments, GError **error)
+{
+  if (arguments[0] == '\0' || !draw_view (self, error)
+      || !cyt_tool_save_png (self->offscreen, arguments, error))
     return FALSE;
   cyt_play_print (_ ("Saved %s"), arguments);
   return TRUE;
@@ -283,9 +376,17 @@ static const Command commands[] = {
   { "click", N_ ("#ID"), N_ ("Press an object"), run_click },
   { "turn", N_ ("#ID STEPS"), N_ ("Turn a dial or push a slider, either way"), run_turn },
   { "choose", N_ ("NUMBER"), N_ ("Pick from the latest window of choices"), run_choose },
+  { "fill", N_ ("LETTER ANSWER"), N_ ("Answer one of a form’s questions"), cyt_play_fill },
+  { "form", "", N_ ("Show the form again"), run_form },
+  { "next", "", N_ ("Go towards your present goal"), run_next },
+  { "goto", N_ ("#ID"), N_ ("Go to an object"), run_goto },
+  { "home", "", N_ ("Go back to where you started"), run_home },
   { "move", N_ ("X Y Z [DEGREES]"), N_ ("Go there, and face that far to the left"), run_move },
   { "note", N_ ("TEXT"), N_ ("Write in your lab book"), run_note },
   { "book", "", N_ ("Read your lab book"), run_book },
+  { "photo", N_ ("[CAPTION]"), N_ ("Put what you see in your lab book"), run_photo },
+  { "export", N_ ("OUT.pdf"), N_ ("Save your lab book"), run_export },
+  { "shelf", "", N_ ("Read the reference pages"), run_shelf },
   { "goals", "", N_ ("List your goals"), run_goals },
   { "get", N_ ("#ID PROPERTY"), N_ ("Show a property’s value"), run_get },
   { "scene", "", N_ ("Print the scene as a line of JSON"), run_scene },
@@ -336,5 +437,5 @@ cyt_play_run_command (CytPlay *self, const char *line, GError **error)
                      command->name, get_usage (command));
       return FALSE;
     }
-  return refuse (error, _ ("there is no such command; “help” lists them"));
+  return cyt_play_refuse (error, _ ("there is no such command; “help” lists them"));
 }

@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "world/panels/cyt-figure.h"
+#include "world/panels/cyt-guide.h"
+
 /* A stalled download or an unanswered request must not hold up every command. */
 #define SETTLE_SECONDS 5
 #define DEFAULT_RETRY_SECONDS 30
@@ -68,8 +71,8 @@ cyt_play_print (const char *format, ...)
   g_print ("%s\n", safe);
 }
 
-static void
-print_indented (const char *text)
+void
+cyt_play_print_indented (const char *text)
 {
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
 
@@ -87,8 +90,20 @@ cyt_play_print_card (CytPanel panel, const CytCard *card)
       return;
     }
 
-  cyt_play_print (panel == CYT_PANEL_WINDOWS ? _ ("Window: %s") : _ ("Lab book: %s"), card->title);
-  print_indented (card->text);
+  g_autofree char *plot = cyt_figure_describe (card);
+  const char *term, *meaning;
+
+  cyt_play_print (panel == CYT_PANEL_WINDOWS ? _ ("Window: %s")
+                  : panel == CYT_PANEL_SHELF ? _ ("Shelf: %s")
+                                             : _ ("Lab book: %s"),
+                  card->title);
+  cyt_play_print_indented (cyt_value_lookup_string (card->fields, "conditions") ?: "");
+  cyt_play_print_indented (card->text);
+  cyt_play_print_indented (plot ?: "");
+  for (guint i = 0; cyt_value_unpack (
+         cyt_value_get_item (cyt_value_lookup (card->fields, "terms"), i), "ss", &term, &meaning);
+       i++)
+    cyt_play_print ("    %s: %s", term, meaning);
   for (guint i = 0; i < cyt_value_get_length (card->commands); i++)
     cyt_play_print (
       "    %u. %s", i + 1,
@@ -114,11 +129,28 @@ on_items_changed (GListModel *list, guint position, guint removed, guint added, 
     {
       g_autoptr (GObject) item = g_list_model_get_item (list, i);
 
-      if (CYT_IS_CARD (item))
-        cyt_play_print_card (GPOINTER_TO_INT (panel), CYT_CARD (item));
-      else
+      if (CYT_IS_CHAT_LINE (item))
         print_chat (CYT_CHAT_LINE (item));
+      else if (CYT_CARD (item)->form == NULL && CYT_CARD (item)->picture == NULL)
+        cyt_play_print_card (GPOINTER_TO_INT (panel), CYT_CARD (item));
     }
+}
+
+static void
+on_refused (CytForm *form, const char *message)
+{
+  cyt_play_print ("| %s", message);
+}
+
+static void
+on_windows_changed (GListModel *windows, guint position, guint removed, guint added, CytPlay *self)
+{
+  g_autoptr (CytCard) window = added > 0 ? g_list_model_get_item (windows, position) : NULL;
+
+  if (window == NULL || window->form == NULL)
+    return;
+  g_signal_connect (window->form, "refused", G_CALLBACK (on_refused), NULL);
+  cyt_play_print_form (self, window);
 }
 
 static void
@@ -178,8 +210,12 @@ on_confirm_code (CytLink *link, const char *code, gboolean has_changed)
 static void
 join (CytPlay *self, const CytAddress *address, const CytLogin *login, int retry_seconds)
 {
+  static const CytPanel announced[] = { CYT_PANEL_WINDOWS, CYT_PANEL_GOALS, CYT_PANEL_LAB_BOOK,
+                                        CYT_PANEL_CHAT };
+
   self->session = cyt_session_new (address, login);
   cyt_link_set_persistence (cyt_session_get_link (self->session), MAX (retry_seconds, 0));
+  cyt_guide_set_reduced_motion (cyt_session_get_guide (self->session), TRUE);
 
   CytSpace *space = cyt_session_get_space (self->session);
 
@@ -191,9 +227,11 @@ join (CytPlay *self, const CytAddress *address, const CytLogin *login, int retry
   g_signal_connect (cyt_session_get_link (self->session), "interrupted",
                     G_CALLBACK (on_interrupted), NULL);
   g_signal_connect (cyt_session_get_link (self->session), "resumed", G_CALLBACK (on_resumed), NULL);
-  for (CytPanel panel = 0; panel <= CYT_PANEL_CHAT; panel++)
-    g_signal_connect (cyt_session_get_panel (self->session, panel), "items-changed",
-                      G_CALLBACK (on_items_changed), GINT_TO_POINTER (panel));
+  for (guint i = 0; i < G_N_ELEMENTS (announced); i++)
+    g_signal_connect (cyt_session_get_panel (self->session, announced[i]), "items-changed",
+                      G_CALLBACK (on_items_changed), GINT_TO_POINTER (announced[i]));
+  g_signal_connect (cyt_session_get_panel (self->session, CYT_PANEL_WINDOWS), "items-changed",
+                    G_CALLBACK (on_windows_changed), self);
   g_signal_connect (cyt_space_get_problems (space), "items-changed",
                     G_CALLBACK (on_problems_changed), NULL);
   cyt_tool_log_problems (space);
@@ -204,8 +242,8 @@ join (CytPlay *self, const CytAddress *address, const CytLogin *login, int retry
 
 /* Input */
 
-static void
-keep_result (GObject *source, GAsyncResult *result, gpointer slot)
+void
+cyt_play_keep_result (GObject *source, GAsyncResult *result, gpointer slot)
 {
   *(GAsyncResult **) slot = g_object_ref (result);
 }
@@ -217,7 +255,7 @@ read_line (CytPlay *self, GDataInputStream *input)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GAsyncResult) result = NULL;
 
-  g_data_input_stream_read_line_async (input, G_PRIORITY_DEFAULT, cancellable, keep_result,
+  g_data_input_stream_read_line_async (input, G_PRIORITY_DEFAULT, cancellable, cyt_play_keep_result,
                                        &result);
   while (result == NULL)
     {

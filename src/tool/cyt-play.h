@@ -23,7 +23,18 @@ void cyt_play_settle (CytPlay *self);
 
 /* Prints one line in which no text from the server can act on the terminal. */
 void cyt_play_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void cyt_play_print_indented (const char *text);
 void cyt_play_print_card (CytPanel panel, const CytCard *card);
+void cyt_play_print_form (CytPlay *self, const CytCard *window);
+
+/* A GAsyncReadyCallback that puts a reference to the result in *@slot. */
+void cyt_play_keep_result (GObject *source, GAsyncResult *result, gpointer slot);
+
+/* Sets @error. Returns: FALSE */
+gboolean cyt_play_refuse (GError **error, const char *message);
+/* Like a command, each returns FALSE with no error if the arguments are wrong. */
+gboolean cyt_play_fill (CytPlay *self, const char *arguments, GError **error);
+gboolean cyt_play_submit (CytPlay *self, CytForm *form, const char *arguments, GError **error);
 
 gboolean cyt_play_run_command (CytPlay *self, const char *line, GError **error);
 

@@ -84,13 +84,26 @@ cyt_tool_parse_seconds (const char *text, double *seconds)
   return end != text && *end == '\0' && isfinite (*seconds) && *seconds >= 0;
 }
 
+static void
+free_pixels (guchar *pixels, gpointer unused)
+{
+  g_free (pixels);
+}
+
+GdkPixbuf *
+cyt_tool_read_picture (CytOffscreen *offscreen)
+{
+  int width, height;
+  guint8 *pixels = cyt_offscreen_read (offscreen, &width, &height);
+
+  return gdk_pixbuf_new_from_data (pixels, GDK_COLORSPACE_RGB, FALSE, 8, width, height, 3 * width,
+                                   free_pixels, NULL);
+}
+
 gboolean
 cyt_tool_save_png (CytOffscreen *offscreen, const char *path, GError **error)
 {
-  int width, height;
-  g_autofree guint8 *pixels = cyt_offscreen_read (offscreen, &width, &height);
-  g_autoptr (GdkPixbuf) picture = gdk_pixbuf_new_from_data (pixels, GDK_COLORSPACE_RGB, FALSE, 8,
-                                                            width, height, 3 * width, NULL, NULL);
+  g_autoptr (GdkPixbuf) picture = cyt_tool_read_picture (offscreen);
   g_autofree char *png = NULL;
   gsize size;
 

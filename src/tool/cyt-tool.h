@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <json-glib/json-glib.h>
 
 #include "render/cyt-offscreen.h"
@@ -42,6 +43,7 @@ void cyt_tool_log_problems (CytSpace *space);
 /* Reads a time that is not negative, with a point in any locale. */
 gboolean cyt_tool_parse_seconds (const char *text, double *seconds);
 
+GdkPixbuf *cyt_tool_read_picture (CytOffscreen *offscreen);
 gboolean cyt_tool_save_png (CytOffscreen *offscreen, const char *path, GError **error);
 void cyt_tool_print_json (JsonObject *object);
 

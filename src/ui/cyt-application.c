@@ -53,6 +53,8 @@ cyt_application_startup (GApplication *application)
     { "win.panel::nearby", "<Alt>1" },
     { "win.panel::goals", "<Alt>2" },
     { "win.panel::lab-book", "<Alt>3" },
+    { "win.panel::shelf", "<Alt>4" },
+    { "win.panel::form", "<Alt>0" },
   };
 
   G_APPLICATION_CLASS (cyt_application_parent_class)->startup (application);

@@ -32,6 +32,15 @@ cyt_label_new (const char *text, const char *style_class)
   return label;
 }
 
+GtkWidget *
+cyt_caption_new (const char *text)
+{
+  GtkWidget *label = cyt_label_new (text, "caption");
+
+  cyt_widget_add_class (label, GTK_STYLE_CLASS_DIM_LABEL);
+  return label;
+}
+
 void
 cyt_label_show_text (GtkLabel *label, const char *text)
 {
@@ -53,12 +62,7 @@ cyt_row_new (const char *icon_name, const char *heading, const char *detail)
   gtk_container_add (GTK_CONTAINER (lines), cyt_label_new (heading, NULL));
 
   if (detail != NULL && detail[0] != '\0')
-    {
-      GtkWidget *label = cyt_label_new (detail, "caption");
-
-      cyt_widget_add_class (label, GTK_STYLE_CLASS_DIM_LABEL);
-      gtk_container_add (GTK_CONTAINER (lines), label);
-    }
+    gtk_container_add (GTK_CONTAINER (lines), cyt_caption_new (detail));
   gtk_widget_show_all (row);
   return row;
 }

@@ -14,6 +14,8 @@ void cyt_container_empty (GtkContainer *container);
 
 /* Shows @text as it is, wrapped to the width that it is given. @style_class may be NULL. */
 GtkWidget *cyt_label_new (const char *text, const char *style_class);
+/* Likewise, small and dim. */
+GtkWidget *cyt_caption_new (const char *text);
 /* Hides the label while it has no text. */
 void cyt_label_show_text (GtkLabel *label, const char *text);
 

@@ -4,12 +4,19 @@ world_resources = gnome.compile_resources('cyt-world-resources', 'space/world.gr
   extra_args: ['--internal'],
 )
 
+pango_dep = dependency('pangocairo')
 pixbuf_dep = dependency('gdk-pixbuf-2.0')
 
 # The one copy of the world, and of all below it, in a client process.
 libcytosol = shared_library('cytosol',
   'media/cyt-media-process.c',
   'media/cyt-mixer.c',
+  'panels/cyt-album.c',
+  'panels/cyt-book-pages.c',
+  'panels/cyt-drafts.c',
+  'panels/cyt-figure.c',
+  'panels/cyt-form.c',
+  'panels/cyt-guide.c',
   'panels/cyt-items.c',
   'panels/cyt-nearby.c',
   'panels/cyt-panels.c',
@@ -36,11 +43,11 @@ libcytosol = shared_library('cytosol',
   world_resources,
   link_whole: [wire_lib, script_lib, vrml_lib, geometry_lib, render_lib, assets_lib],
   link_args: '-Wl,-Bsymbolic-functions',
-  dependencies: [base_dep, pixbuf_dep, dependency('gmodule-no-export-2.0')],
+  dependencies: [base_dep, pango_dep, pixbuf_dep, dependency('gmodule-no-export-2.0')],
   soversion: plugin_abi,
   install: true,
 )
-world_dep = declare_dependency(link_with: libcytosol, dependencies: base_dep)
+world_dep = declare_dependency(link_with: libcytosol, dependencies: [base_dep, pango_dep.partial_dependency(compile_args: true)])
 
 media_worker = executable('cytosol-media-worker', 'media/cyt-media-worker.c',
   dependencies: [base_dep, dependency('gstreamer-app-1.0')],

@@ -2,6 +2,7 @@
  *
  * Signals:
  *   draft-settled (gboolean may_leave)   the answer to cyt_lab_book_settle_draft()
+ *   snapshot-wanted ()
  */
 
 #pragma once

@@ -6,7 +6,8 @@
 #include <string.h>
 
 #include "ui/cyt-widgets.h"
-#include "world/session/cyt-session.h"
+#include "ui/panels/cyt-entry-view.h"
+#include "world/panels/cyt-guide.h"
 
 /* What one of a Nearby row's buttons does. */
 typedef struct
@@ -31,6 +32,12 @@ static void
 on_operate (const Operation *operation)
 {
   cyt_session_operate (operation->session, operation->object, operation->control, operation->steps);
+}
+
+static void
+on_go_to (const Operation *operation)
+{
+  cyt_guide_go_to (cyt_session_get_guide (operation->session), operation->object);
 }
 
 /* On the row itself, keys work its first control. Tab leads on to the buttons. */
@@ -66,9 +73,8 @@ connect_operation (GtkWidget *widget,
                          free_operation, flags);
 }
 
-static void
-add_button (
-  GtkWidget *box, GtkWidget *button, const char *action, const char *name, Operation operation)
+static GtkWidget *
+name_button (GtkWidget *button, const char *action, const char *name)
 {
   /* Translators: what a button does, and the name of the thing it does it to. */
   g_autofree char *spoken = g_strdup_printf (_ ("%s: %s"), action, name);
@@ -76,7 +82,15 @@ add_button (
   atk_object_set_name (gtk_widget_get_accessible (button), spoken);
   gtk_widget_set_tooltip_text (button, spoken);
   gtk_widget_set_focus_on_click (button, FALSE);
-  connect_operation (button, "clicked", G_CALLBACK (on_operate), operation, G_CONNECT_SWAPPED);
+  return button;
+}
+
+static void
+add_button (
+  GtkWidget *box, GtkWidget *button, const char *action, const char *name, Operation operation)
+{
+  connect_operation (name_button (button, action, name), "clicked", G_CALLBACK (on_operate),
+                     operation, G_CONNECT_SWAPPED);
   gtk_container_add (GTK_CONTAINER (box), button);
 }
 
@@ -113,17 +127,33 @@ create_control (const CytNearbyItem *item, Operation operation)
   return box;
 }
 
+static GtkWidget *
+create_go_to (const CytNearbyItem *item, CytSession *session)
+{
+  GtkWidget *button =
+    name_button (gtk_button_new_with_label (_ ("Go To")), _ ("Go to"), item->name);
+
+  g_object_set (button, "relief", GTK_RELIEF_NONE, "valign", GTK_ALIGN_CENTER, NULL);
+  cyt_widget_add_class (button, "page-link");
+  connect_operation (button, "clicked", G_CALLBACK (on_go_to), (Operation){ session, item->object },
+                     G_CONNECT_SWAPPED);
+  return button;
+}
+
 GtkWidget *
 cyt_nearby_row_new (gpointer item, gpointer session)
 {
   static const char *const icons[] = { [CYT_NEARBY_PLACE] = "mark-location-symbolic",
                                        [CYT_NEARBY_PERSON] = "avatar-default-symbolic",
-                                       [CYT_NEARBY_THING] = "cytosol-thing-symbolic" };
+                                       [CYT_NEARBY_THING] = "cytosol-thing-symbolic",
+                                       [CYT_NEARBY_SCENERY] = "cytosol-thing-symbolic" };
   const CytNearbyItem *nearby = item;
   GtkWidget *row = cyt_row_new (icons[nearby->kind], nearby->name, nearby->description);
   GtkWidget *controls = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
 
   gtk_widget_set_valign (controls, GTK_ALIGN_CENTER);
+  if (nearby->kind != CYT_NEARBY_PLACE)
+    gtk_container_add (GTK_CONTAINER (row), create_go_to (nearby, session));
   gtk_container_add (GTK_CONTAINER (row), controls);
   for (guint i = 0; nearby->controls[i] != '\0'; i++)
     gtk_container_add (GTK_CONTAINER (controls),
@@ -136,8 +166,21 @@ cyt_nearby_row_new (gpointer item, gpointer session)
   return row;
 }
 
+static void
+on_goal_activated (GtkListBox *list, GtkListBoxRow *row)
+{
+  cyt_session_follow_goal (g_object_get_data (G_OBJECT (row), "session"),
+                           g_object_get_data (G_OBJECT (row), "goal"));
+}
+
+void
+cyt_goal_list_prepare (GtkListBox *list)
+{
+  g_signal_connect (list, "row-activated", G_CALLBACK (on_goal_activated), NULL);
+}
+
 GtkWidget *
-cyt_goal_row_new (gpointer card, gpointer unused)
+cyt_goal_row_new (gpointer card, gpointer session)
 {
   const CytCard *goal = card;
   gulong count = CLAMP (goal->out_of, 0, G_MAXINT);
@@ -153,26 +196,20 @@ cyt_goal_row_new (gpointer card, gpointer unused)
 
   if (goal->is_done)
     cyt_widget_add_class (row, "goal-done");
-  return wrap_in_row (row);
+  if (cyt_value_lookup (goal->fields, "guide") == NULL)
+    return wrap_in_row (row);
+
+  gtk_container_add (GTK_CONTAINER (row),
+                     gtk_image_new_from_icon_name ("go-next-symbolic", GTK_ICON_SIZE_MENU));
+  row = wrap_in_row (row);
+  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), TRUE);
+  g_object_set_data (G_OBJECT (row), "session", session);
+  g_object_set_data_full (G_OBJECT (row), "goal", g_object_ref (card), g_object_unref);
+  return row;
 }
 
 GtkWidget *
 cyt_entry_row_new (gpointer card, gpointer unused)
 {
-  const CytCard *entry = card;
-  g_autoptr (GDateTime) time =
-    entry->time > 0 ? g_date_time_new_from_unix_local (MIN (entry->time, G_MAXUINT32)) : NULL;
-  /* Translators: when a lab-book entry was made, as for g_date_time_format(). */
-  g_autofree char *when = time != NULL ? g_date_time_format (time, _ ("%-d %b, %H:%M")) : NULL;
-  GtkWidget *grid = gtk_grid_new (), *date = gtk_label_new (when),
-            *text = cyt_label_new (entry->text, NULL);
-
-  cyt_widget_add_class (date, "caption");
-  cyt_widget_add_class (date, GTK_STYLE_CLASS_DIM_LABEL);
-  g_object_set (text, "selectable", TRUE, "can-focus", FALSE, NULL);
-  gtk_grid_set_row_spacing (GTK_GRID (grid), 2);
-  gtk_grid_attach (GTK_GRID (grid), cyt_label_new (entry->title, "heading"), 0, 0, 1, 1);
-  gtk_grid_attach (GTK_GRID (grid), date, 1, 0, 1, 1);
-  gtk_grid_attach (GTK_GRID (grid), text, 0, 1, 2, 1);
-  return wrap_in_row (grid);
+  return wrap_in_row (cyt_entry_view_new (card));
 }

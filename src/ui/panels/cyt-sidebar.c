@@ -1,19 +1,15 @@
-#include "config.h"
-
 #include "ui/panels/cyt-sidebar.h"
-
-#include <glib/gi18n.h>
 
 #include "ui/cyt-widgets.h"
 #include "ui/panels/cyt-chat-panel.h"
 #include "ui/panels/cyt-rows.h"
+#include "ui/panels/cyt-shelf.h"
 
 struct _CytSidebar
 {
   GtkBox parent_instance;
 
-  GtkWidget *next_goal;
-  GtkLabel *goal_count, *goal_text;
+  CytShelf *shelf;
   GtkStack *panels;
   GtkListBox *nearby, *goals;
   CytLabBook *lab_book;
@@ -23,29 +19,6 @@ struct _CytSidebar
 };
 
 G_DEFINE_FINAL_TYPE (CytSidebar, cyt_sidebar, GTK_TYPE_BOX)
-
-static void
-show_next_goal (CytSidebar *self)
-{
-  GListModel *goals = cyt_session_get_panel (self->session, CYT_PANEL_GOALS);
-  guint count = g_list_model_get_n_items (goals), done = 0;
-
-  gtk_label_set_text (self->goal_text, _ ("You have reached every goal. Well done!"));
-  for (guint i = count; i-- > 0;)
-    {
-      g_autoptr (CytCard) goal = g_list_model_get_item (goals, i);
-
-      done += goal->is_done;
-      if (!goal->is_done)
-        gtk_label_set_text (self->goal_text, goal->text);
-    }
-
-  g_autofree char *progress = g_strdup_printf (
-    done < count ? _ ("Next goal · %u of %u done") : _ ("%u of %u done"), done, count);
-
-  gtk_label_set_text (self->goal_count, progress);
-  gtk_widget_set_visible (self->next_goal, count > 0);
-}
 
 /* A mark on the tab, for an entry that the student did not see arrive. */
 static void
@@ -73,8 +46,9 @@ on_panel_changed (CytSidebar *self)
 void
 cyt_sidebar_set_session (CytSidebar *self, CytSession *session)
 {
-  for (CytPanel panel = 0; self->session != NULL && panel < CYT_PANEL_CHAT; panel++)
-    g_signal_handlers_disconnect_by_data (cyt_session_get_panel (self->session, panel), self);
+  if (self->session != NULL)
+    g_signal_handlers_disconnect_by_data (cyt_session_get_panel (self->session, CYT_PANEL_LAB_BOOK),
+                                          self);
   self->session = session;
 
   gtk_list_box_bind_model (
@@ -82,18 +56,24 @@ cyt_sidebar_set_session (CytSidebar *self, CytSession *session)
     cyt_nearby_row_new, session, NULL);
   gtk_list_box_bind_model (
     self->goals, session != NULL ? cyt_session_get_panel (session, CYT_PANEL_GOALS) : NULL,
-    cyt_goal_row_new, NULL, NULL);
+    cyt_goal_row_new, session, NULL);
+  cyt_shelf_set_pages (self->shelf,
+                       session != NULL ? cyt_session_get_panel (session, CYT_PANEL_SHELF) : NULL);
   cyt_lab_book_set_session (self->lab_book, session);
   cyt_chat_panel_set_session (self->chat, session);
   mark_lab_book (self, FALSE);
   if (session == NULL)
     return;
 
-  g_signal_connect_swapped (cyt_session_get_panel (session, CYT_PANEL_GOALS), "items-changed",
-                            G_CALLBACK (show_next_goal), self);
   g_signal_connect_swapped (cyt_session_get_panel (session, CYT_PANEL_LAB_BOOK), "items-changed",
                             G_CALLBACK (on_entries_changed), self);
-  show_next_goal (self);
+}
+
+void
+cyt_sidebar_open_page (CytSidebar *self, const char *id)
+{
+  gtk_stack_set_visible_child (self->panels, GTK_WIDGET (self->shelf));
+  cyt_shelf_open (self->shelf, id);
 }
 
 void
@@ -108,6 +88,8 @@ cyt_sidebar_show_panel (CytSidebar *self, const char *name)
   gtk_stack_set_visible_child_name (self->panels, name);
   if (g_str_equal (name, "lab-book"))
     gtk_widget_grab_focus (GTK_WIDGET (cyt_lab_book_get_editor (self->lab_book)));
+  else if (g_str_equal (name, "shelf"))
+    gtk_widget_child_focus (GTK_WIDGET (self->shelf), GTK_DIR_TAB_FORWARD);
   else
     gtk_widget_child_focus (GTK_WIDGET (g_str_equal (name, "nearby") ? self->nearby : self->goals),
                             GTK_DIR_TAB_FORWARD);
@@ -147,11 +129,10 @@ cyt_sidebar_class_init (CytSidebarClass *klass)
 
   g_type_ensure (CYT_TYPE_CHAT_PANEL);
   g_type_ensure (CYT_TYPE_LAB_BOOK);
+  g_type_ensure (CYT_TYPE_SHELF);
 
   gtk_widget_class_set_template_from_resource (widget_class, CYT_TEMPLATE ("sidebar"));
-  gtk_widget_class_bind_template_child (widget_class, CytSidebar, next_goal);
-  gtk_widget_class_bind_template_child (widget_class, CytSidebar, goal_count);
-  gtk_widget_class_bind_template_child (widget_class, CytSidebar, goal_text);
+  gtk_widget_class_bind_template_child (widget_class, CytSidebar, shelf);
   gtk_widget_class_bind_template_child (widget_class, CytSidebar, panels);
   gtk_widget_class_bind_template_child (widget_class, CytSidebar, nearby);
   gtk_widget_class_bind_template_child (widget_class, CytSidebar, goals);
@@ -164,4 +145,5 @@ static void
 cyt_sidebar_init (CytSidebar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cyt_goal_list_prepare (self->goals);
 }

@@ -6,8 +6,12 @@
 
 #include "ui/cyt-widgets.h"
 #include "ui/panels/cyt-directive-window.h"
+#include "ui/panels/cyt-form-pane.h"
+#include "ui/panels/cyt-goal-bar.h"
 #include "ui/panels/cyt-sidebar.h"
 #include "ui/world/cyt-view.h"
+#include "world/panels/cyt-album.h"
+#include "world/panels/cyt-guide.h"
 
 struct _CytWorldPage
 {
@@ -19,15 +23,18 @@ struct _CytWorldPage
   GtkStack *view_stack;
   CytView *view;
   GtkBox *windows;
+  CytFormPane *form_pane;
+  CytGoalBar *goal_bar;
   GtkRevealer *sidebar_revealer;
   CytSidebar *sidebar;
 
   CytSpace *space;
   CytSession *session;
   gboolean chat_began_in_view;
-  char *link;        /* on offer */
-  char *description; /* a script's */
-  GQueue origins;    /* that await consent; the first is being asked about */
+  gboolean is_leaving; /* once the drafts are saved */
+  char *link;          /* on offer */
+  char *description;   /* a script's */
+  GQueue origins;      /* that await consent; the first is being asked about */
 };
 
 G_DEFINE_FINAL_TYPE (CytWorldPage, cyt_world_page, GTK_TYPE_BOX)
@@ -224,31 +231,72 @@ cyt_world_page_show_disconnection (CytWorldPage *self, const char *message, gboo
 
 /* The windows that directives open */
 
+static GtkWidget *
+get_focus (CytWorldPage *self)
+{
+  return gtk_window_get_focus (GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))));
+}
+
 static void
 on_windows_changed (
   CytWorldPage *self, guint position, guint removed, guint added, GListModel *cards)
 {
   g_autoptr (GList) windows = gtk_container_get_children (GTK_CONTAINER (self->windows));
   gboolean had_focus = gtk_container_get_focus_child (GTK_CONTAINER (self->windows)) != NULL;
+  gboolean form_had_focus = gtk_container_get_focus_child (GTK_CONTAINER (self->form_pane)) != NULL;
   /* Never from under someone who is typing. */
-  gboolean may_take_focus = had_focus || !cyt_sidebar_is_typing (self->sidebar);
+  gboolean may_take_focus =
+    !GTK_IS_TEXT_VIEW (get_focus (self)) && !cyt_sidebar_is_typing (self->sidebar);
+  gboolean has_form = cyt_panels_get_form (cyt_session_get_panels (self->session)) != NULL;
 
   for (guint i = 0; i < removed; i++)
     gtk_widget_destroy (g_list_nth_data (windows, position + i));
-  gtk_widget_set_visible (self->windows_area, g_list_model_get_n_items (cards) > 0);
-  if (had_focus)
+  gtk_widget_set_visible (self->windows_area, g_list_model_get_n_items (cards) > (guint) has_form);
+  if (had_focus || (form_had_focus && !has_form))
     gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  cyt_form_pane_refresh (self->form_pane, may_take_focus || form_had_focus);
 
   for (guint i = position; i < position + added; i++)
     {
       g_autoptr (CytCard) card = g_list_model_get_item (cards, i);
       CytDirectiveWindow *window = cyt_directive_window_new (self->session, card);
 
+      /* A form's is hidden, and only keeps the others in step with the list. */
+      gtk_widget_set_visible (GTK_WIDGET (window), card->form == NULL);
       gtk_container_add (GTK_CONTAINER (self->windows), GTK_WIDGET (window));
       gtk_box_reorder_child (self->windows, GTK_WIDGET (window), i);
       if (may_take_focus)
         cyt_directive_window_focus_choices (window);
     }
+}
+
+static void
+on_page_wanted (CytWorldPage *self, const char *id)
+{
+  gtk_revealer_set_reveal_child (self->sidebar_revealer, TRUE);
+  cyt_sidebar_open_page (self->sidebar, id);
+}
+
+static void
+on_snapshot_wanted (CytWorldPage *self)
+{
+  GtkWidget *view = GTK_WIDGET (self->view);
+  int width = gtk_widget_get_allocated_width (view),
+      height = gtk_widget_get_allocated_height (view);
+
+  if (!gtk_widget_is_drawable (view))
+    return;
+
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
+  cairo_t *cr = cairo_create (surface);
+
+  gtk_widget_draw (view, cr);
+  cairo_destroy (cr);
+
+  g_autoptr (GdkPixbuf) picture = gdk_pixbuf_get_from_surface (surface, 0, 0, width, height);
+
+  cairo_surface_destroy (surface);
+  cyt_album_add (cyt_session_get_album (self->session), picture, "");
 }
 
 static gboolean
@@ -283,8 +331,10 @@ cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
 {
   CytWorldPage *self = CYT_WORLD_PAGE (widget);
   gboolean is_enter = event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter;
+  guint letter =
+    event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK) ? 0 : gdk_keyval_to_lower (event->keyval);
 
-  if (self->session == NULL && gdk_keyval_to_lower (event->keyval) == GDK_KEY_v)
+  if (self->session == NULL && letter == GDK_KEY_v)
     {
       g_signal_emit (self, next_viewpoint_signal, 0);
       return GDK_EVENT_STOP;
@@ -297,6 +347,10 @@ cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
       if (cyt_sidebar_is_typing (self->sidebar) || !close_last_window (self))
         gtk_widget_grab_focus (GTK_WIDGET (self->view));
     }
+  else if (letter == GDK_KEY_g)
+    return cyt_guide_proceed (cyt_session_get_guide (self->session));
+  else if (letter == GDK_KEY_h)
+    return cyt_guide_go_home (cyt_session_get_guide (self->session));
   else if (is_enter && gtk_widget_is_focus (GTK_WIDGET (self->view)))
     {
       cyt_world_page_show_panel (self, "chat");
@@ -310,6 +364,11 @@ cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
 void
 cyt_world_page_show_panel (CytWorldPage *self, const char *name)
 {
+  if (g_str_equal (name, "form"))
+    {
+      cyt_form_pane_focus (self->form_pane);
+      return;
+    }
   gtk_revealer_set_reveal_child (self->sidebar_revealer, TRUE);
   cyt_sidebar_show_panel (self->sidebar, name);
 }
@@ -321,6 +380,18 @@ cyt_world_page_get_sidebar_revealer (CytWorldPage *self)
 }
 
 /* Coming and going */
+
+static void
+leave_when_saved (CytWorldPage *self)
+{
+  if (self->is_leaving
+      && (self->session == NULL
+          || !cyt_drafts_are_pending (cyt_session_get_drafts (self->session))))
+    {
+      self->is_leaving = FALSE;
+      g_signal_emit (self, ready_to_leave_signal, 0);
+    }
+}
 
 void
 cyt_world_page_show_space (CytWorldPage *self, CytSpace *space)
@@ -351,6 +422,10 @@ cyt_world_page_show_session (CytWorldPage *self, CytSession *session)
 
   self->session = session;
   cyt_sidebar_set_session (self->sidebar, session);
+  cyt_goal_bar_set_session (self->goal_bar, session);
+  cyt_form_pane_set_session (self->form_pane, session);
+  g_signal_connect_swapped (cyt_session_get_drafts (session), "changed",
+                            G_CALLBACK (leave_when_saved), self);
   gtk_widget_show (GTK_WIDGET (self->sidebar_revealer));
   cyt_world_page_show_space (self, cyt_session_get_space (session));
 
@@ -366,8 +441,11 @@ cyt_world_page_clear (CytWorldPage *self)
                                self->windows_area, GTK_WIDGET (self->sidebar_revealer) };
 
   if (self->session != NULL)
-    g_signal_handlers_disconnect_by_data (cyt_session_get_panel (self->session, CYT_PANEL_WINDOWS),
-                                          self);
+    {
+      g_signal_handlers_disconnect_by_data (
+        cyt_session_get_panel (self->session, CYT_PANEL_WINDOWS), self);
+      g_signal_handlers_disconnect_by_data (cyt_session_get_drafts (self->session), self);
+    }
   if (self->space != NULL)
     {
       gpointer const sources[] = { self->space, cyt_space_get_problems (self->space),
@@ -380,6 +458,9 @@ cyt_world_page_clear (CytWorldPage *self)
   cyt_container_empty (GTK_CONTAINER (self->windows));
   cyt_view_set_space (self->view, NULL);
   cyt_sidebar_set_session (self->sidebar, NULL);
+  cyt_goal_bar_set_session (self->goal_bar, NULL);
+  cyt_form_pane_set_session (self->form_pane, NULL);
+  self->is_leaving = FALSE;
   g_queue_clear_full (&self->origins, g_free);
   for (guint i = 0; i < G_N_ELEMENTS (shown); i++)
     gtk_widget_hide (shown[i]);
@@ -392,10 +473,22 @@ cyt_world_page_clear (CytWorldPage *self)
 static void
 on_draft_settled (CytWorldPage *self, gboolean may_leave)
 {
-  if (may_leave)
-    g_signal_emit (self, ready_to_leave_signal, 0);
-  else
-    cyt_world_page_show_panel (self, "lab-book");
+  if (!may_leave)
+    {
+      cyt_world_page_show_panel (self, "lab-book");
+      return;
+    }
+
+  /* Someone who asks twice will not wait for a server that is not answering. */
+  if (self->is_leaving)
+    {
+      g_signal_emit (self, ready_to_leave_signal, 0);
+      return;
+    }
+  self->is_leaving = TRUE;
+  if (self->session != NULL)
+    cyt_drafts_flush (cyt_session_get_drafts (self->session));
+  leave_when_saved (self);
 }
 
 void
@@ -426,6 +519,8 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   ready_to_leave_signal = g_signal_new ("ready-to-leave", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0,
                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
 
+  g_type_ensure (CYT_TYPE_FORM_PANE);
+  g_type_ensure (CYT_TYPE_GOAL_BAR);
   g_type_ensure (CYT_TYPE_SIDEBAR);
   g_type_ensure (CYT_TYPE_VIEW);
 
@@ -448,6 +543,9 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, windows);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, sidebar_revealer);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, form_pane);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, goal_bar);
+  gtk_widget_class_bind_template_callback (widget_class, on_page_wanted);
   gtk_widget_class_bind_template_callback (widget_class, on_hovered);
   gtk_widget_class_bind_template_callback (widget_class, on_gl_failed);
   gtk_widget_class_bind_template_callback (widget_class, on_consent_response);
@@ -462,6 +560,8 @@ cyt_world_page_init (CytWorldPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_swapped (cyt_sidebar_get_lab_book (self->sidebar), "draft-settled",
                             G_CALLBACK (on_draft_settled), self);
+  g_signal_connect_swapped (cyt_sidebar_get_lab_book (self->sidebar), "snapshot-wanted",
+                            G_CALLBACK (on_snapshot_wanted), self);
   g_signal_connect_swapped (cyt_sidebar_get_chat_entry (self->sidebar), "activate",
                             G_CALLBACK (on_chat_entered), self);
   g_signal_connect_swapped (cyt_sidebar_get_chat_entry (self->sidebar), "notify::is-focus",

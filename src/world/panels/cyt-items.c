@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "world/panels/cyt-items.h"
+
+#include <glib/gi18n-lib.h>
 
 /* An item's type needs nothing but its own way to free its fields. */
 #define DEFINE_ITEM_TYPE(TypeName, type_name)                                                      \
@@ -41,7 +45,10 @@ cyt_card_clear (CytCard *self)
   g_free (self->id);
   g_free (self->title);
   g_free (self->text);
+  g_clear_pointer (&self->fields, cyt_value_unref);
+  g_clear_object (&self->form);
   g_clear_pointer (&self->commands, cyt_value_unref);
+  g_clear_pointer (&self->picture, cairo_surface_destroy);
 }
 
 DEFINE_ITEM_TYPE (CytCard, cyt_card)
@@ -55,6 +62,17 @@ cyt_card_new (const char *id, const char *title, const char *text)
   self->title = g_strdup (title);
   self->text = g_strdup (text);
   return self;
+}
+
+char *
+cyt_card_format_time (const CytCard *self)
+{
+  double seconds = cyt_value_get_float (cyt_value_lookup (self->fields, "time"));
+  g_autoptr (GDateTime) time =
+    seconds > 0 ? g_date_time_new_from_unix_local (MIN (seconds, G_MAXUINT32)) : NULL;
+
+  /* Translators: when a lab-book entry was made, as for g_date_time_format(). */
+  return time != NULL ? g_date_time_format (time, _ ("%-d %b, %H:%M")) : NULL;
 }
 
 static void

@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include <glib-object.h>
+#include <cairo.h>
 
-#include "wire/cyt-value.h"
+#include "world/panels/cyt-form.h"
 
 G_BEGIN_DECLS
 
@@ -31,7 +31,8 @@ struct _CytChatLine
 CytChatLine *
 cyt_chat_line_new (CytChatKind kind, gboolean is_own, const char *speaker, const char *text);
 
-/* A window, a goal or a lab-book entry: whatever a directive adds or replaces by its id. */
+/* A window, a goal, an entry, a page or an offer: whatever a directive adds or replaces by its id.
+ */
 #define CYT_TYPE_CARD (cyt_card_get_type ())
 G_DECLARE_FINAL_TYPE (CytCard, cyt_card, CYT, CARD, GObject)
 
@@ -41,6 +42,9 @@ struct _CytCard
   char *id;
   char *title; /* empty for a goal */
   char *text;
+  CytValue *fields; /* nullable: {{name, value}, ...} */
+
+  CytForm *form; /* nullable: a window's. Its answers do change */
 
   /* A command window's. */
   CytObjectId object;
@@ -50,11 +54,12 @@ struct _CytCard
   gboolean is_done;
   double points, out_of;
 
-  /* An entry's: seconds since 1970, or 0. */
-  double time;
+  cairo_surface_t *picture; /* nullable: an entry's snapshot, once it has arrived */
 };
 
 CytCard *cyt_card_new (const char *id, const char *title, const char *text);
+/* Returns: (nullable): when an entry was made */
+char *cyt_card_format_time (const CytCard *self);
 
 typedef enum
 {
@@ -67,8 +72,9 @@ typedef enum
 typedef enum
 {
   CYT_NEARBY_PLACE,
+  CYT_NEARBY_THING, /* that can be used */
   CYT_NEARBY_PERSON,
-  CYT_NEARBY_THING,
+  CYT_NEARBY_SCENERY,
 } CytNearbyKind;
 
 #define CYT_TYPE_NEARBY_ITEM (cyt_nearby_item_get_type ())

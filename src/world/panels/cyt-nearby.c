@@ -36,7 +36,8 @@ describe (const CytStub *stub)
   g_autofree char *controls = g_malloc0 (sensors->len + 1);
   CytNearbyKind kind = stub->holds_player                           ? CYT_NEARBY_PLACE
                        : cyt_stub_has_role (stub, CYT_THING_PLAYER) ? CYT_NEARBY_PERSON
-                                                                    : CYT_NEARBY_THING;
+                       : sensors->len > 0                           ? CYT_NEARBY_THING
+                                                                    : CYT_NEARBY_SCENERY;
 
   for (guint i = 0; i < sensors->len; i++)
     {

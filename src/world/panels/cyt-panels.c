@@ -4,7 +4,7 @@
 #define MAX_CHAT_LINES 2000
 #define MAX_WINDOWS 8
 
-#define N_CARD_PANELS (CYT_PANEL_LAB_BOOK + 1)
+#define N_CARD_PANELS (CYT_PANEL_OFFERS + 1)
 
 struct _CytPanels
 {
@@ -58,10 +58,10 @@ cyt_panels_add_chat (
 static gboolean
 equal_cards (const CytCard *a, const CytCard *b)
 {
-  return g_str_equal (a->title, b->title) && g_str_equal (a->text, b->text)
+  return g_str_equal (a->title, b->title) && g_str_equal (a->text, b->text) && a->form == b->form
          && a->object == b->object && cyt_value_equal (a->commands, b->commands)
          && a->is_done == b->is_done && a->points == b->points && a->out_of == b->out_of
-         && a->time == b->time;
+         && cyt_value_equal (a->fields, b->fields) && b->picture == NULL;
 }
 
 /* Takes @card. A resynchronisation sends everything again, and that must not look like news. */
@@ -85,16 +85,48 @@ put_card (CytPanels *self, CytPanel panel, CytCard *card)
   return TRUE;
 }
 
-void
-cyt_panels_close_window (CytPanels *self, const char *id)
+CytCard *
+cyt_panels_lookup (CytPanels *self, CytPanel panel, const char *id)
 {
-  CytCard *card = g_hash_table_lookup (self->cards[CYT_PANEL_WINDOWS], id);
+  return g_hash_table_lookup (self->cards[panel], id);
+}
+
+CytCard *
+cyt_panels_get_form (CytPanels *self)
+{
+  GHashTableIter iter;
+  CytCard *card;
+
+  for (g_hash_table_iter_init (&iter, self->cards[CYT_PANEL_WINDOWS]);
+       g_hash_table_iter_next (&iter, NULL, (gpointer *) &card);)
+    if (card->form != NULL)
+      return card;
+  return NULL;
+}
+
+void
+cyt_panels_remove (CytPanels *self, CytPanel panel, const char *id)
+{
+  CytCard *card = cyt_panels_lookup (self, panel, id);
   guint position;
 
-  if (card == NULL || !g_list_store_find (self->lists[CYT_PANEL_WINDOWS], card, &position))
+  if (card == NULL || !g_list_store_find (self->lists[panel], card, &position))
     return;
-  g_hash_table_remove (self->cards[CYT_PANEL_WINDOWS], id);
-  g_list_store_remove (self->lists[CYT_PANEL_WINDOWS], position);
+  g_hash_table_remove (self->cards[panel], id);
+  g_list_store_remove (self->lists[panel], position);
+}
+
+void
+cyt_panels_illustrate (CytPanels *self, const CytCard *entry, cairo_surface_t *picture)
+{
+  CytCard *card = cyt_card_new (entry->id, entry->title, entry->text);
+
+  card->fields = cyt_value_ref (entry->fields);
+  card->picture = picture;
+  if (cyt_panels_lookup (self, CYT_PANEL_LAB_BOOK, entry->id) == entry)
+    put_card (self, CYT_PANEL_LAB_BOOK, card);
+  else
+    g_object_unref (card);
 }
 
 static gboolean
@@ -106,13 +138,13 @@ put_window (CytPanels *self, CytCard *card)
       g_autoptr (CytCard) oldest =
         g_list_model_get_item (G_LIST_MODEL (self->lists[CYT_PANEL_WINDOWS]), 0);
 
-      cyt_panels_close_window (self, oldest->id);
+      cyt_panels_remove (self, CYT_PANEL_WINDOWS, oldest->id);
     }
   return TRUE;
 }
 
-gboolean
-cyt_panels_read_text (CytPanels *self, const CytValue *values)
+static gboolean
+read_text (CytPanels *self, const CytValue *values)
 {
   const char *id, *title, *body;
 
@@ -120,8 +152,8 @@ cyt_panels_read_text (CytPanels *self, const CytValue *values)
          && put_window (self, cyt_card_new (id, title, body));
 }
 
-gboolean
-cyt_panels_read_commands (CytPanels *self, const CytValue *values)
+static gboolean
+read_commands (CytPanels *self, const CytValue *values)
 {
   const char *id, *title, *label, *verb;
   CytValue *commands, *arguments;
@@ -140,19 +172,59 @@ cyt_panels_read_commands (CytPanels *self, const CytValue *values)
   return put_window (self, card);
 }
 
-gboolean
-cyt_panels_read_close (CytPanels *self, const CytValue *values)
+static gboolean
+read_form (CytPanels *self, const CytValue *values)
+{
+  CytForm *form = cyt_form_new (values);
+  const CytCard *previous = cyt_panels_get_form (self);
+  const char *id, *title;
+
+  if (form == NULL)
+    return FALSE;
+  cyt_value_unpack (values, "ss", &id, &title);
+  if (previous != NULL && !g_str_equal (previous->id, id))
+    cyt_panels_remove (self, CYT_PANEL_WINDOWS, previous->id);
+
+  CytCard *card = cyt_card_new (id, title, "");
+
+  card->form = form;
+  return put_window (self, card);
+}
+
+static gboolean
+read_close (CytPanels *self, const CytValue *values)
 {
   const char *id;
 
   if (!cyt_value_unpack (values, "s", &id))
     return FALSE;
-  cyt_panels_close_window (self, id);
+  cyt_panels_remove (self, CYT_PANEL_WINDOWS, id);
   return TRUE;
 }
 
-gboolean
-cyt_panels_read_goal (CytPanels *self, const CytValue *values)
+static gboolean
+read_forget (CytPanels *self, const CytValue *values)
+{
+  const char *kind, *id;
+
+  if (!cyt_value_unpack (values, "ss", &kind, &id))
+    return FALSE;
+  if (g_str_equal (kind, "Goal") || g_str_equal (kind, "Page"))
+    cyt_panels_remove (self, g_str_equal (kind, "Goal") ? CYT_PANEL_GOALS : CYT_PANEL_SHELF, id);
+  return TRUE;
+}
+
+static gboolean
+read_offer (CytPanels *self, const CytValue *values)
+{
+  const char *verb, *text;
+
+  return cyt_value_unpack (values, "ss", &verb, &text)
+         && put_card (self, CYT_PANEL_OFFERS, cyt_card_new (verb, "", text));
+}
+
+static gboolean
+read_goal (CytPanels *self, const CytValue *values)
 {
   const char *id, *text, *state;
   double points, out_of;
@@ -165,11 +237,13 @@ cyt_panels_read_goal (CytPanels *self, const CytValue *values)
   card->is_done = g_str_equal (state, "done");
   card->points = points;
   card->out_of = out_of;
+  if (cyt_value_get_item (values, 5) != NULL)
+    card->fields = cyt_value_ref (cyt_value_get_item (values, 5));
   return put_card (self, CYT_PANEL_GOALS, card);
 }
 
-gboolean
-cyt_panels_read_entry (CytPanels *self, const CytValue *values)
+static gboolean
+read_article (CytPanels *self, CytPanel panel, const CytValue *values)
 {
   const char *id;
   CytValue *fields;
@@ -180,6 +254,25 @@ cyt_panels_read_entry (CytPanels *self, const CytValue *values)
   CytCard *card = cyt_card_new (id, cyt_value_lookup_string (fields, "title") ?: "",
                                 cyt_value_lookup_string (fields, "text") ?: "");
 
-  card->time = cyt_value_get_float (cyt_value_lookup (fields, "time"));
-  return put_card (self, CYT_PANEL_LAB_BOOK, card);
+  card->fields = cyt_value_ref (fields);
+  return put_card (self, panel, card);
+}
+
+gboolean
+cyt_panels_read (CytPanels *self, const char *directive, const CytValue *values)
+{
+  static const struct
+  {
+    const char *name;
+    gboolean (*read) (CytPanels *self, const CytValue *values);
+  } readers[] = { { "Text", read_text },   { "Commands", read_commands }, { "Form", read_form },
+                  { "Close", read_close }, { "Goal", read_goal },         { "Forget", read_forget },
+                  { "Offer", read_offer } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (readers); i++)
+    if (g_str_equal (directive, readers[i].name))
+      return readers[i].read (self, values);
+  if (g_str_equal (directive, "Entry"))
+    return read_article (self, CYT_PANEL_LAB_BOOK, values);
+  return !g_str_equal (directive, "Page") || read_article (self, CYT_PANEL_SHELF, values);
 }

@@ -10,9 +10,11 @@ G_BEGIN_DECLS
 
 typedef enum
 {
-  CYT_PANEL_WINDOWS, /* of CytCard, as are the next two */
+  CYT_PANEL_WINDOWS, /* of CytCard, as are the next four */
   CYT_PANEL_GOALS,
   CYT_PANEL_LAB_BOOK,
+  CYT_PANEL_SHELF,
+  CYT_PANEL_OFFERS, /* the optional verbs that the server gives a player */
   CYT_PANEL_CHAT,   /* of CytChatLine */
   CYT_PANEL_NEARBY, /* of CytNearbyItem */
   CYT_N_PANELS
@@ -28,13 +30,16 @@ GListStore *cyt_panels_get (CytPanels *self, CytPanel panel);
 void cyt_panels_add_chat (
   CytPanels *self, CytChatKind kind, gboolean is_own, const char *speaker, const char *text);
 
-/* Each reads a directive's values. Returns: FALSE if they are not what it takes */
-gboolean cyt_panels_read_text (CytPanels *self, const CytValue *values);
-gboolean cyt_panels_read_commands (CytPanels *self, const CytValue *values);
-gboolean cyt_panels_read_close (CytPanels *self, const CytValue *values);
-gboolean cyt_panels_read_goal (CytPanels *self, const CytValue *values);
-gboolean cyt_panels_read_entry (CytPanels *self, const CytValue *values);
+/* Returns: FALSE if the values are not what the directive takes. One that is not for a panel takes
+ * any. */
+gboolean cyt_panels_read (CytPanels *self, const char *directive, const CytValue *values);
 
-void cyt_panels_close_window (CytPanels *self, const char *id);
+/* Returns: (transfer none) (nullable) */
+CytCard *cyt_panels_lookup (CytPanels *self, CytPanel panel, const char *id);
+/* Returns: (transfer none) (nullable): the window that is a form. A new one closes the last. */
+CytCard *cyt_panels_get_form (CytPanels *self);
+void cyt_panels_remove (CytPanels *self, CytPanel panel, const char *id);
+/* Takes @picture, and replaces @entry with one that has it, unless it has been replaced already. */
+void cyt_panels_illustrate (CytPanels *self, const CytCard *entry, cairo_surface_t *picture);
 
 G_END_DECLS

@@ -3,6 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "world/panels/cyt-album.h"
+#include "world/panels/cyt-guide.h"
 #include "world/panels/cyt-nearby.h"
 #include "world/session/cyt-server-clock.h"
 #include "world/session/cyt-session-private.h"
@@ -22,6 +24,9 @@ struct _CytSession
   CytLink *link;
   CytSpace *space;
   CytPanels *panels;
+  CytAlbum *album;
+  CytDrafts *drafts;
+  CytGuide *guide;
   CytCalls *calls;
   CytGraph *graph;
   CytServerClock *clock;
@@ -144,6 +149,7 @@ read_self (CytSession *self, const CytValue *values)
       allow_asset_origin (self);
     }
 
+  cyt_album_set_address (self->album, cyt_value_get_string (cyt_value_get_item (values, 2)));
   cyt_server_clock_ping (self->clock);
   cyt_graph_start (self->graph, player);
   if (is_first)
@@ -182,23 +188,25 @@ read_directive (CytSession *self, const char *name, const CytValue *values)
     return read_speech (self, CYT_CHAT_SAY, values);
   if (g_str_equal (name, "Emote"))
     return read_speech (self, CYT_CHAT_EMOTE, values);
-  if (g_str_equal (name, "Text"))
-    return cyt_panels_read_text (self->panels, values);
-  if (g_str_equal (name, "Commands"))
-    return cyt_panels_read_commands (self->panels, values);
-  if (g_str_equal (name, "Close"))
-    return cyt_panels_read_close (self->panels, values);
-  if (g_str_equal (name, "Goal"))
-    return cyt_panels_read_goal (self->panels, values);
-  if (g_str_equal (name, "Entry"))
-    return cyt_panels_read_entry (self->panels, values);
+  if (g_str_equal (name, "Approach"))
+    return cyt_guide_read_approach (self->guide, values);
   if (g_str_equal (name, "Reply"))
     return cyt_calls_read_reply (self->calls, values);
   if (g_str_equal (name, "Fail"))
     return cyt_calls_read_fail (self->calls, values);
   if (g_str_equal (name, "Time"))
     return cyt_server_clock_read_time (self->clock, values);
-  return TRUE;
+  return cyt_panels_read (self->panels, name, values);
+}
+
+static void
+on_windows_changed (
+  CytSession *self, guint position, guint removed, guint added, GListModel *windows)
+{
+  g_autoptr (CytCard) window = added > 0 ? g_list_model_get_item (windows, position) : NULL;
+
+  if (window != NULL && window->form != NULL)
+    cyt_drafts_follow (self->drafts, window->form);
 }
 
 static void
@@ -262,6 +270,7 @@ on_acted (GObject *source, GAsyncResult *result, gpointer user_data)
 void
 cyt_session_act (CytSession *self, CytObjectId object, const char *verb, CytValue *arguments)
 {
+  cyt_drafts_flush (self->drafts);
   cyt_calls_call_async (self->calls, object, verb, arguments, self->cancellable, on_acted, self);
 }
 
@@ -291,10 +300,46 @@ cyt_session_choose (CytSession *self, CytCard *window, guint command)
   cyt_session_close_window (self, window->id);
 }
 
+static void
+on_submitted (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (CytForm) form = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CytValue) reply = cyt_calls_call_finish (result, &error);
+
+  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    cyt_form_refuse (form, error->message);
+}
+
+void
+cyt_session_submit (CytSession *self, CytForm *form, const CytOption *action)
+{
+  g_autoptr (CytValue) arguments = cyt_form_get_arguments (form, action);
+
+  cyt_drafts_flush (self->drafts);
+  cyt_calls_call_async (self->calls, form->object, action->value, arguments, self->cancellable,
+                        on_submitted, g_object_ref (form));
+}
+
 void
 cyt_session_close_window (CytSession *self, const char *id)
 {
-  cyt_panels_close_window (self->panels, id);
+  cyt_drafts_flush (self->drafts);
+  cyt_panels_remove (self->panels, CYT_PANEL_WINDOWS, id);
+}
+
+gboolean
+cyt_session_follow_goal (CytSession *self, const CytCard *goal)
+{
+  CytObjectId object;
+  const char *verb;
+  CytValue *arguments;
+
+  if (!cyt_value_unpack (cyt_value_lookup (goal->fields, "guide"), "osl", &object, &verb,
+                         &arguments))
+    return FALSE;
+  cyt_session_act (self, object, verb, arguments);
+  return TRUE;
 }
 
 gboolean
@@ -316,6 +361,7 @@ cyt_session_flush (CytSession *self)
 {
   cyt_space_advance (self->space);
   send_move (self);
+  cyt_drafts_flush (self->drafts);
   cyt_server_clock_ping (self->clock);
 }
 
@@ -325,7 +371,8 @@ cyt_session_is_settled (CytSession *self)
   return self->asset_base != NULL && !cyt_link_is_interrupted (self->link)
          && cyt_graph_is_complete (self->graph)
          && !cyt_loader_is_busy (cyt_space_get_loader (self->space))
-         && !cyt_calls_are_pending (self->calls) && cyt_server_clock_is_answered (self->clock);
+         && !cyt_album_is_busy (self->album) && !cyt_calls_are_pending (self->calls)
+         && cyt_server_clock_is_answered (self->clock);
 }
 
 /* The object */
@@ -336,6 +383,9 @@ cyt_session_finalize (GObject *object)
   CytSession *self = CYT_SESSION (object);
 
   send_move (self);
+  cyt_drafts_flush (self->drafts);
+  cyt_album_close (self->album);
+  g_clear_object (&self->guide);
   g_cancellable_cancel (self->cancellable);
   cyt_link_close (self->link);
   cyt_calls_close (self->calls);
@@ -345,6 +395,8 @@ cyt_session_finalize (GObject *object)
   g_clear_handle_id (&self->nearby_source, g_source_remove);
 
   cyt_panels_free (self->panels);
+  g_object_unref (self->album);
+  g_object_unref (self->drafts);
   g_object_unref (self->cancellable);
   g_object_unref (self->calls);
   g_object_unref (self->link);
@@ -386,6 +438,12 @@ cyt_session_new (const CytAddress *address, const CytLogin *login)
   self->link = cyt_link_new (address, login);
   self->calls = cyt_calls_new (self->link);
   self->clock = cyt_server_clock_new (self->link, self->space);
+  self->album = cyt_album_new (self, self->panels);
+  self->drafts = cyt_drafts_new (self->calls);
+  self->guide = cyt_guide_new (self);
+
+  g_signal_connect_object (cyt_panels_get (self->panels, CYT_PANEL_WINDOWS), "items-changed",
+                           G_CALLBACK (on_windows_changed), self, G_CONNECT_SWAPPED);
 
   g_signal_connect_object (self->link, "directive", G_CALLBACK (on_directive), self,
                            G_CONNECT_SWAPPED);
@@ -432,6 +490,38 @@ cyt_session_get_panel (CytSession *self, CytPanel panel)
       on_nearby_due (self);
     }
   return G_LIST_MODEL (cyt_panels_get (self->panels, panel));
+}
+
+CytPanels *
+cyt_session_get_panels (CytSession *self)
+{
+  return self->panels;
+}
+
+CytAlbum *
+cyt_session_get_album (CytSession *self)
+{
+  return self->album;
+}
+
+CytDrafts *
+cyt_session_get_drafts (CytSession *self)
+{
+  return self->drafts;
+}
+
+CytGuide *
+cyt_session_get_guide (CytSession *self)
+{
+  return self->guide;
+}
+
+const char *
+cyt_session_get_offer (CytSession *self, const char *verb)
+{
+  const CytCard *offer = cyt_panels_lookup (self->panels, CYT_PANEL_OFFERS, verb);
+
+  return offer != NULL ? offer->text : NULL;
 }
 
 const char *

@@ -8,11 +8,15 @@
 
 #pragma once
 
+#include "world/panels/cyt-drafts.h"
 #include "world/panels/cyt-panels.h"
 #include "world/session/cyt-calls.h"
 #include "world/session/cyt-graph.h"
 
 G_BEGIN_DECLS
+
+typedef struct _CytAlbum CytAlbum;
+typedef struct _CytGuide CytGuide;
 
 #define CYT_TYPE_SESSION (cyt_session_get_type ())
 G_DECLARE_FINAL_TYPE (CytSession, cyt_session, CYT, SESSION, GObject)
@@ -25,6 +29,12 @@ CytCalls *cyt_session_get_calls (CytSession *self);
 CytGraph *cyt_session_get_graph (CytSession *self);
 CytSpace *cyt_session_get_space (CytSession *self);
 GListModel *cyt_session_get_panel (CytSession *self, CytPanel panel);
+CytPanels *cyt_session_get_panels (CytSession *self);
+CytAlbum *cyt_session_get_album (CytSession *self);
+CytDrafts *cyt_session_get_drafts (CytSession *self);
+CytGuide *cyt_session_get_guide (CytSession *self);
+/* Returns: (nullable): the text that came with the offer of a player's @verb */
+const char *cyt_session_get_offer (CytSession *self, const char *verb);
 
 /* Says @text to the room, or acts it if it begins with "/me ". */
 gboolean cyt_session_say (CytSession *self, const char *text, GError **error);
@@ -38,7 +48,11 @@ void cyt_session_add_note_async (CytSession *self,
                                  gpointer user_data);
 /* Picks a command of a window, and closes it. */
 void cyt_session_choose (CytSession *self, CytCard *window, guint command);
+/* Sends one of a form's actions, with its answers. The form hears of a refusal. */
+void cyt_session_submit (CytSession *self, CytForm *form, const CytOption *action);
 void cyt_session_close_window (CytSession *self, const char *id);
+/* Returns: whether the goal has a call that leads towards it */
+gboolean cyt_session_follow_goal (CytSession *self, const CytCard *goal);
 /* Works one of the controls that the Nearby list gives for @object. Returns: whether it has it */
 gboolean cyt_session_operate (CytSession *self, CytObjectId object, guint control, int steps);
 

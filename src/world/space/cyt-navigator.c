@@ -54,6 +54,36 @@ avatar_size (const CytNavigator *self, guint which)
   return MAX (cyt_array_index (sizes, float, which), 0) * cyt_matrix_max_scale (&self->frame);
 }
 
+/* Returns: how far to the left, and then up, one must turn to look along @ahead */
+static CytVec2
+find_bearing (CytVec3 ahead)
+{
+  return (CytVec2){ atan2f (-ahead.x, -ahead.z), atan2f (ahead.y, hypotf (ahead.x, ahead.z)) };
+}
+
+static CytQuat
+face (CytVec2 bearing)
+{
+  return cyt_quat_multiply (cyt_quat_about (CYT_VEC3_UP, bearing.x),
+                            cyt_quat_about (CYT_VEC3 (1, 0, 0), bearing.y));
+}
+
+/* The shortest turn between two upright views tilts the horizon on the way. So the bearing and
+ * whatever roll there is about the line of sight are blended apart. */
+static CytQuat
+blend_views (CytQuat a, CytQuat b, float share)
+{
+  CytVec2 from = find_bearing (cyt_quat_apply (a, CYT_VEC3 (0, 0, -1))),
+          to = find_bearing (cyt_quat_apply (b, CYT_VEC3 (0, 0, -1)));
+  CytQuat roll = cyt_quat_slerp (cyt_quat_multiply (cyt_quat_invert (face (from)), a),
+                                 cyt_quat_multiply (cyt_quat_invert (face (to)), b), share);
+
+  return cyt_quat_multiply (
+    face ((CytVec2){ from.x + remainderf (to.x - from.x, 2 * CYT_PI) * share,
+                     from.y + (to.y - from.y) * share }),
+    roll);
+}
+
 CytCamera
 cyt_navigator_get_camera (const CytNavigator *self)
 {
@@ -66,7 +96,7 @@ cyt_navigator_get_camera (const CytNavigator *self)
     return camera;
 
   camera.position = cyt_vec3_lerp (camera.position, self->departure.position, back);
-  camera.orientation = cyt_quat_slerp (camera.orientation, self->departure.orientation, back);
+  camera.orientation = blend_views (camera.orientation, self->departure.orientation, back);
   camera.field_of_view += (self->departure.field_of_view - camera.field_of_view) * back;
   return camera;
 }
@@ -88,6 +118,16 @@ cyt_navigator_place_in_world (CytNavigator *self, const CytMatrix *eye)
   cyt_matrix_invert (&self->frame, &local);
   local = cyt_matrix_multiply (&local, eye);
   cyt_navigator_place (self, local.origin, cyt_quat_from_matrix (&local));
+  self->has_moved = TRUE;
+}
+
+void
+cyt_navigator_look_from (CytNavigator *self, CytVec3 eye, CytVec3 target)
+{
+  CytVec2 bearing = find_bearing (cyt_vec3_sub (target, eye));
+
+  cyt_navigator_place (self, eye,
+                       face ((CytVec2){ bearing.x, CLAMP (bearing.y, -MAX_PITCH, MAX_PITCH) }));
   self->has_moved = TRUE;
 }
 

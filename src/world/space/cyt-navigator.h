@@ -51,6 +51,8 @@ CytCamera cyt_navigator_get_camera (const CytNavigator *self);
 void cyt_navigator_place (CytNavigator *self, CytVec3 position, CytQuat orientation);
 /* Likewise, given in world coordinates. It counts as the user's move. */
 void cyt_navigator_place_in_world (CytNavigator *self, const CytMatrix *eye);
+/* Likewise, within the frame, upright and facing @target. */
+void cyt_navigator_look_from (CytNavigator *self, CytVec3 eye, CytVec3 target);
 /* Has the camera fly from where it is now to wherever it is placed next. */
 void cyt_navigator_begin_transition (CytNavigator *self);
 

@@ -191,6 +191,20 @@ cyt_socket_get_world_matrix (const CytSocket *self)
   return cyt_mount_get_world_matrix (self->mount);
 }
 
+CytBox
+cyt_socket_get_bounds (const CytSocket *self)
+{
+  const GArray *instances = cyt_space_get_stage (self->space)->instances;
+  CytBox bounds = CYT_BOX_EMPTY;
+
+  for (guint i = 0; i < instances->len; i++)
+    for (const CytPlacement *above = g_array_index (instances, CytInstance, i).placement;
+         above != NULL; above = above->parent)
+      if (above == &self->mount->placement)
+        bounds = cyt_box_union (bounds, g_array_index (instances, CytInstance, i).bounds);
+  return bounds;
+}
+
 static void
 collect (const CytModel *model, gboolean (*is_wanted) (const CytNode *node), GPtrArray *nodes)
 {

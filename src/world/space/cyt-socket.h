@@ -53,6 +53,8 @@ void cyt_socket_arrive (CytSocket *self);
 /* Where it is drawn just now. */
 const CytPose *cyt_socket_get_pose (const CytSocket *self);
 CytMatrix cyt_socket_get_world_matrix (const CytSocket *self);
+/* Returns: the box around its model and all that it holds, as the stage last had them */
+CytBox cyt_socket_get_bounds (const CytSocket *self);
 
 /* Returns: (transfer container): its Anchors and enabled pointing sensors, in file order */
 GPtrArray *cyt_socket_list_controls (CytSocket *self);

@@ -1,0 +1,255 @@
+#include "world/panels/cyt-guide.h"
+
+#include "world/things/cyt-conversion.h"
+
+/* How far off to stand, in radii of the object. */
+#define STANDOFF 2.6f
+#define NEAREST 1.5f
+
+struct _CytGuide
+{
+  GObject parent_instance;
+
+  CytSession *session;
+  gboolean is_reduced;
+  CytObjectId destination;
+  CytObjectId awaited; /* an #Approach may come before its object does */
+  CytVec3 arrival;
+};
+
+G_DEFINE_FINAL_TYPE (CytGuide, cyt_guide, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static const CytStub *
+find_stub (CytGuide *self, CytObjectId object)
+{
+  const CytStub *stub = cyt_graph_lookup (cyt_session_get_graph (self->session), object);
+
+  return stub != NULL && stub->is_shown && !stub->is_self && !stub->holds_player ? stub : NULL;
+}
+
+static void
+call_own_verb (CytGuide *self, const char *verb, CytValue *arguments)
+{
+  cyt_session_act (self->session, cyt_graph_get_player (cyt_session_get_graph (self->session)),
+                   verb, arguments);
+}
+
+/* Returns: whether the property is a point, which then goes from the object's coordinates to the
+ * world's */
+static gboolean
+read_point (const CytStub *stub, const char *name, CytVec3 *point)
+{
+  CytMatrix matrix = cyt_socket_get_world_matrix (stub->socket);
+  double xyz[3];
+
+  if (!cyt_value_get_floats (cyt_stub_get_value (stub, name), xyz, 3))
+    return FALSE;
+  *point = cyt_matrix_apply (&matrix, CYT_VEC3 (xyz[0], xyz[1], xyz[2]));
+  return TRUE;
+}
+
+/* Both are in the navigator's frame. */
+static void
+choose_view (const CytStub *stub, const CytNavigator *navigator, CytVec3 *eye, CytVec3 *target)
+{
+  CytBox bounds = cyt_socket_get_bounds (stub->socket);
+  gboolean is_walking = navigator->mode == CYT_NAVIGATION_WALK;
+  CytMatrix inverse;
+
+  cyt_matrix_invert (&navigator->frame, &inverse);
+  if (cyt_box_is_empty (bounds))
+    bounds = cyt_box_around (cyt_socket_get_world_matrix (stub->socket).origin, CYT_VEC3_ZERO);
+  if (!read_point (stub, "focus", target))
+    *target = cyt_box_center (bounds);
+  *target = cyt_matrix_apply (&inverse, *target);
+
+  if (read_point (stub, "vantage", eye))
+    *eye = cyt_matrix_apply (&inverse, *eye);
+  else
+    {
+      CytVec3 back = cyt_vec3_sub (navigator->position, *target);
+      float radius =
+        cyt_vec3_length (cyt_matrix_apply_vector (&inverse, cyt_box_half_size (bounds)));
+
+      /* No further back than we are, where there may be a wall. */
+      back.y = is_walking ? 0 : back.y;
+      *eye = cyt_vec3_add_scaled (*target, cyt_vec3_normalize (back),
+                                  MIN (MAX (STANDOFF * radius, NEAREST), cyt_vec3_length (back)));
+    }
+  eye->y = is_walking ? navigator->position.y : eye->y;
+}
+
+gboolean
+cyt_guide_go_to (CytGuide *self, CytObjectId object)
+{
+  CytSpace *space = cyt_session_get_space (self->session);
+  CytNavigator *navigator = cyt_space_get_navigator (space);
+  const CytStub *stub = find_stub (self, object);
+  CytVec3 eye, target;
+
+  if (stub == NULL)
+    return FALSE;
+  cyt_space_update_stage (space);
+  choose_view (stub, navigator, &eye, &target);
+  if (!isfinite (cyt_vec3_distance (eye, target)))
+    return FALSE;
+
+  /* The server would take a move that is so fast for cheating. */
+  if (cyt_session_get_offer (self->session, "approach") != NULL)
+    {
+      g_autoptr (CytValue) arguments =
+        cyt_value_pack ("oV", object, cyt_value_from_field (CYT_SFVec3f, &eye));
+
+      cyt_session_flush (self->session);
+      call_own_verb (self, "approach", arguments);
+    }
+
+  if (!self->is_reduced)
+    cyt_navigator_begin_transition (navigator);
+  cyt_navigator_look_from (navigator, eye, target);
+  cyt_space_wake (space);
+  return TRUE;
+}
+
+static void
+set_destination (CytGuide *self, CytObjectId object)
+{
+  self->destination = object;
+  self->arrival = cyt_space_get_navigator (cyt_session_get_space (self->session))->position;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+on_nearby_changed (CytGuide *self)
+{
+  CytObjectId object = self->awaited;
+
+  if (find_stub (self, object) != NULL)
+    {
+      self->awaited = CYT_NOTHING;
+      cyt_guide_go_to (self, object);
+    }
+  g_signal_emit (self, changed_signal, 0);
+}
+
+gboolean
+cyt_guide_read_approach (CytGuide *self, const CytValue *values)
+{
+  CytObjectId object;
+
+  if (!cyt_value_unpack (values, "o", &object))
+    return FALSE;
+
+  gboolean has_gone = cyt_guide_go_to (self, object);
+
+  self->awaited = has_gone ? CYT_NOTHING : object;
+  set_destination (self, has_gone && cyt_value_get_int (cyt_value_get_item (values, 1)) != 0
+                           ? object
+                           : CYT_NOTHING);
+  return TRUE;
+}
+
+CytCard *
+cyt_guide_get_goal (CytGuide *self)
+{
+  GListModel *goals = cyt_session_get_panel (self->session, CYT_PANEL_GOALS);
+  CytCard *first = NULL;
+
+  for (guint i = 0; i < g_list_model_get_n_items (goals); i++)
+    {
+      g_autoptr (CytCard) goal = g_list_model_get_item (goals, i);
+
+      if (!goal->is_done && cyt_value_get_int (cyt_value_lookup (goal->fields, "present")) != 0)
+        return goal;
+      if (!goal->is_done && first == NULL)
+        first = goal;
+    }
+  return first;
+}
+
+const char *
+cyt_guide_get_destination (CytGuide *self)
+{
+  const CytStub *stub = find_stub (self, self->destination);
+
+  return stub != NULL ? cyt_socket_get_name (stub->socket) : NULL;
+}
+
+gboolean
+cyt_guide_proceed (CytGuide *self)
+{
+  CytObjectId object = self->destination;
+
+  if (cyt_guide_get_destination (self) != NULL)
+    {
+      /* Its model, and so its button, may not have arrived yet. */
+      set_destination (self, CYT_NOTHING);
+      cyt_session_act (self->session, object, "activate", NULL);
+      return TRUE;
+    }
+
+  const CytCard *goal = cyt_guide_get_goal (self);
+
+  return goal != NULL && cyt_session_follow_goal (self->session, goal);
+}
+
+gboolean
+cyt_guide_go_home (CytGuide *self)
+{
+  if (cyt_session_get_offer (self->session, "home") == NULL)
+    return FALSE;
+  cyt_session_flush (self->session);
+  call_own_verb (self, "home", NULL);
+  set_destination (self, CYT_NOTHING);
+  return TRUE;
+}
+
+void
+cyt_guide_set_reduced_motion (CytGuide *self, gboolean is_reduced)
+{
+  self->is_reduced = is_reduced;
+}
+
+static void
+on_moved (CytGuide *self, CytSpace *space)
+{
+  if (self->destination != CYT_NOTHING
+      && cyt_vec3_distance (self->arrival, cyt_space_get_navigator (space)->position) > NEAREST)
+    set_destination (self, CYT_NOTHING);
+}
+
+static void
+on_goals_changed (CytGuide *self)
+{
+  set_destination (self, CYT_NOTHING);
+}
+
+static void
+cyt_guide_class_init (CytGuideClass *klass)
+{
+  changed_signal = g_signal_new ("changed", CYT_TYPE_GUIDE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+cyt_guide_init (CytGuide *self)
+{
+  self->destination = self->awaited = CYT_NOTHING;
+}
+
+CytGuide *
+cyt_guide_new (CytSession *session)
+{
+  CytGuide *self = g_object_new (CYT_TYPE_GUIDE, NULL);
+
+  self->session = session;
+  g_signal_connect_object (cyt_session_get_space (session), "moved", G_CALLBACK (on_moved), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (cyt_session_get_panel (session, CYT_PANEL_GOALS), "items-changed",
+                           G_CALLBACK (on_goals_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (cyt_session_get_panel (session, CYT_PANEL_NEARBY), "items-changed",
+                           G_CALLBACK (on_nearby_changed), self, G_CONNECT_SWAPPED);
+  return self;
+}
