@@ -96,7 +96,7 @@ def test_dragging_a_dial_and_choosing_a_command(mock, launch):
 def test_playing_alone_keeps_even_an_unfinished_note(launch):
     window = launch()
     window.do("key", "Return")
-    window.wait_for_title("The Playground")
+    window.wait_for_title("Laboratory")
     window.do("key", "alt+3")
     window.type("Half a thought", then=None)
     window.close()
@@ -110,7 +110,7 @@ def test_one_window_can_play_alone_once_another_has_left(launch):
     for window in (first, second, first):
         window.focus(window.id)
         window.do("key", "Return")
-        window.wait_for_title("The Playground")
+        window.wait_for_title("Laboratory")
         window.do("key", "ctrl+w")
         window.wait_for_title("Cytosol")
         wait_for(lambda: not window.children(), "its server to stop")

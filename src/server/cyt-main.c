@@ -18,7 +18,7 @@
 #include "wire/cyt-class-code.h"
 #include "wire/cyt-program.h"
 
-#define DEFAULT_WORLD "playground"
+#define DEFAULT_WORLD "virtual-cell"
 #define DEFAULT_LISTEN "127.0.0.1"
 #define DEFAULT_PATIENCE_SECONDS 300
 #define MAX_SECRET_LENGTH 128
@@ -50,7 +50,8 @@ find_world (const char *world, GError **error)
     return g_strdup (world);
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-               _ ("“%s” is neither a built-in world (%s) nor a folder"), world, DEFAULT_WORLD);
+               _ ("“%s” is neither a built-in world (%s) nor a folder"), world,
+               DEFAULT_WORLD ", playground");
   return NULL;
 }
 
@@ -168,7 +169,7 @@ main (int argc, char **argv)
     { "data", 0, 0, G_OPTION_ARG_FILENAME, &data, N_ ("Keep the class’s records in this folder"),
       N_ ("DIR") },
     { "world", 0, 0, G_OPTION_ARG_FILENAME, &world,
-      N_ ("Run a built-in world, or one in a folder (default: playground)"), N_ ("NAME|FOLDER") },
+      N_ ("Run a built-in world, or one in a folder (default: virtual-cell)"), N_ ("NAME|FOLDER") },
     { "listen", 0, 0, G_OPTION_ARG_STRING, &listen,
       N_ ("Listen here; port 0 picks a free one (default: 127.0.0.1:7777)"), N_ ("HOST:PORT") },
     { "plain", 0, 0, G_OPTION_ARG_NONE, &options.is_plain,

@@ -25,6 +25,15 @@ cut_off_all (CytServer *self, const char *reason)
     cyt_client_cut_off (link->data, reason);
 }
 
+static CytRealm *
+open_realm (const CytServer *self, CytStore *store, GError **error)
+{
+  return cyt_realm_new (store,
+                        &(CytRealmOptions){ self->options.world_folder, self->options.data_folder,
+                                            self->options.solo_secret != NULL },
+                        error);
+}
+
 /* The realm is read afresh from the world's files and the store. That is how a failed commit is
  * undone, so nothing else needs a way back. */
 static gboolean
@@ -42,7 +51,7 @@ on_restart_due (gpointer user_data)
   self->has_recovered = FALSE;
   self->restart_source = 0;
 
-  self->realm = cyt_realm_new (self->store, self->options.world_folder, &error);
+  self->realm = open_realm (self, self->store, &error);
   if (self->realm == NULL)
     {
       cyt_log ("%s", error->message);
@@ -62,7 +71,7 @@ gboolean
 cyt_server_reload (CytServer *self, GError **error)
 {
   CytStore *trial = cyt_store_open (NULL, NULL, NULL, error);
-  CytRealm *realm = trial != NULL ? cyt_realm_new (trial, self->options.world_folder, error) : NULL;
+  CytRealm *realm = trial != NULL ? open_realm (self, trial, error) : NULL;
   gboolean is_sound = realm != NULL;
 
   if (is_sound)
@@ -188,8 +197,7 @@ cyt_server_new (const CytServerOptions *options, GMainLoop *loop, GError **error
                        .clients = g_hash_table_new (NULL, NULL) };
   self->store =
     self->folder_lock >= 0 ? cyt_store_open (options->data_folder, &handlers, self, error) : NULL;
-  self->realm =
-    self->store != NULL ? cyt_realm_new (self->store, options->world_folder, error) : NULL;
+  self->realm = self->store != NULL ? open_realm (self, self->store, error) : NULL;
   if (self->realm == NULL || !find_certificate (self, error) || !start_listening (self, error))
     {
       cyt_server_free (self);

@@ -34,6 +34,6 @@ custom_target('virtual-cell',
   install_dir: virtual_cell_dir,
 )
 
-install_data('world.json', 'label.wrl', 'motion.wrl', 'parts.wrl', 'sample.wrl', 'scale-bar.wrl', 'tag.wrl',
+install_data('world.json', 'course.json', 'label.wrl', 'motion.wrl', 'parts.wrl', 'sample.wrl', 'scale-bar.wrl', 'tag.wrl',
   install_dir: virtual_cell_dir,
 )

@@ -3,10 +3,17 @@
 #define ENTRY_TAG_LENGTH 8
 
 static const gsize stored_numbers[] = {
-  offsetof (CytItem, is_done),  offsetof (CytItem, verdict),   offsetof (CytItem, failures),
-  offsetof (CytItem, mistakes), offsetof (CytItem, hint_step), offsetof (CytItem, hint),
-  offsetof (CytItem, claim),    offsetof (CytItem, cited),     offsetof (CytItem, open_claim),
+  offsetof (CytItem, is_done),
+  offsetof (CytItem, verdict),
+  offsetof (CytItem, failures),
+  offsetof (CytItem, mistakes),
+  offsetof (CytItem, hint_step),
+  offsetof (CytItem, hint),
+  offsetof (CytItem, claim),
+  offsetof (CytItem, cited),
+  offsetof (CytItem, open_claim),
   offsetof (CytItem, part),
+  offsetof (CytItem, runs_before_part),
 };
 
 /* The deal */

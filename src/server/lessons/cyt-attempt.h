@@ -56,6 +56,7 @@ struct _CytItem
   int hint_step, hint;
   int claim, cited, open_claim;
   int part; /* a candidate that the fitted part repairs */
+  int runs_before_part;
   GArray *runs;
   CytValue *answers; /* nullable: its form, as it was last filled in */
 };
@@ -70,7 +71,7 @@ struct _CytAttempt
 };
 
 CytAttempt *cyt_attempt_new (const CytLesson *lesson, guint64 seed);
-/* @record is what cyt_attempt_save() gave, for a lesson with the same digest. */
+/* @record is what cyt_attempt_save() gave, for a lesson with the same key. */
 CytAttempt *cyt_attempt_restore (const CytLesson *lesson, const CytValue *record);
 CytValue *cyt_attempt_save (const CytAttempt *self);
 void cyt_attempt_free (CytAttempt *self);

@@ -6,14 +6,6 @@
 #define DEFAULT_PATIENCE 180
 #define DIGEST_LENGTH 12
 
-#define MEMBER(name, kind, Type, field, ...)                                                       \
-  {                                                                                                \
-    name, CYT_MEMBER_##kind, offsetof (Type, field), __VA_ARGS__                                   \
-  }
-#define MEMBERS(...) ((const CytMember[]){ __VA_ARGS__, { NULL } })
-#define REQUIRED TRUE
-#define OPTIONAL FALSE
-
 static const CytShape page_shape = {
   sizeof (CytLessonPage), MEMBERS (MEMBER ("title", TEXT, CytLessonPage, title, REQUIRED),
                                    MEMBER ("text", TEXT, CytLessonPage, text, REQUIRED),
@@ -159,6 +151,8 @@ static const CytShape lesson_shape = {
                                MEMBER ("tasks", RECORDS, CytLesson, tasks, REQUIRED, &task_shape))
 };
 
+static char *make_key (const CytLesson *self);
+
 CytLesson *
 cyt_lesson_read (const char *path, GError **error)
 {
@@ -172,12 +166,14 @@ cyt_lesson_read (const char *path, GError **error)
       return NULL;
     }
   self->patience = self->patience ?: DEFAULT_PATIENCE;
+  self->key = make_key (self);
   return g_steal_pointer (&self);
 }
 
 void
 cyt_lesson_free (CytLesson *self)
 {
+  g_free (self->key);
   cyt_shape_free (self);
 }
 
@@ -216,8 +212,8 @@ outline_cases (const CytTask *task, GString *outline)
     }
 }
 
-char *
-cyt_lesson_digest (const CytLesson *self)
+static char *
+make_key (const CytLesson *self)
 {
   g_autoptr (GString) outline = g_string_new (NULL);
 
@@ -232,10 +228,9 @@ cyt_lesson_digest (const CytLesson *self)
         outline_cases (task, outline);
     }
 
-  char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, outline->str, -1);
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, outline->str, -1);
 
-  digest[DIGEST_LENGTH] = '\0';
-  return digest;
+  return g_strdup_printf ("%s/%.*s", self->id, DIGEST_LENGTH, digest);
 }
 
 static gboolean

@@ -131,6 +131,9 @@ typedef struct
   const char *id, *title, *summary, *briefing;
   guint patience;
   GPtrArray *pages, *tasks;
+
+  /* The id, and a digest of all that stored work depends on. Rewording leaves it alone. */
+  char *key;
 } CytLesson;
 
 /* Refuses a lesson that is wrong in any way, or that could deal a case that cannot be settled. */
@@ -139,8 +142,6 @@ void cyt_lesson_free (CytLesson *self);
 
 /* Returns: the points that the server marks */
 guint cyt_lesson_count_points (const CytLesson *self);
-/* Returns: a digest of all that stored work depends on. Rewording a text leaves it alone. */
-char *cyt_lesson_digest (const CytLesson *self);
 
 /* Each returns a place in the list, or -1. */
 int cyt_find_named (const GPtrArray *records, const char *name);

@@ -156,6 +156,7 @@ fit_part (CytItem *self, const CytValue *answers, GError **error)
     if (g_strcmp0 (cyt_task_get_candidate (self->task, row)->part, part) == 0)
       {
         self->part = row;
+        self->runs_before_part = self->runs->len;
         return TRUE;
       }
   return cyt_refuse (error, _ ("Choose a repair first."));
@@ -202,7 +203,7 @@ check_order (const CytItem *self, const CytValue *answers, GError **error)
 
   for (guint i = 0; i < steps->len; i++)
     is_whole &= find_step (answers, steps->pdata[i]) >= 0;
-  return is_whole || cyt_refuse (error, _ ("The order must have each of them once."));
+  return is_whole || cyt_refuse (error, _ ("Put all of them in order first."));
 }
 
 static void

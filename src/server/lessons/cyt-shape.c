@@ -66,9 +66,13 @@ read_data (JsonNode *node, CytMemberKind kind, guint depth, GError **error)
     }
   if (depth > 0 && holds_number (node))
     return cyt_value_new_float (json_node_get_double (node));
-  if (depth > MAX_DATA_DEPTH || !(is_object || (depth > 0 && JSON_NODE_HOLDS_ARRAY (node))))
+  if (depth > 0 ? depth > MAX_DATA_DEPTH || !(is_object || JSON_NODE_HOLDS_ARRAY (node))
+      : kind == CYT_MEMBER_SERIES ? !JSON_NODE_HOLDS_ARRAY (node)
+                                  : !is_object)
     {
-      cyt_refuse (error, depth > 0 ? _ ("expected a number") : _ ("expected an object in { }"));
+      cyt_refuse (error, depth > 0                   ? _ ("expected a number")
+                         : kind == CYT_MEMBER_SERIES ? _ ("expected a list in [ ]")
+                                                     : _ ("expected an object in { }"));
       return NULL;
     }
 
@@ -226,7 +230,7 @@ read_kind (Header *header, JsonObject *object, int *kind, GError **error)
 static gpointer
 read_record (const CytShape *shape, JsonNode *node, GError **error)
 {
-  if (node == NULL || !JSON_NODE_HOLDS_OBJECT (node))
+  if (!JSON_NODE_HOLDS_OBJECT (node))
     {
       cyt_refuse (error, _ ("expected an object in { }"));
       return NULL;
@@ -256,7 +260,7 @@ free_members (const CytMember *members, gpointer record)
         g_free (*(char **) place);
       else if (is_list (member))
         g_clear_pointer ((GPtrArray **) place, g_ptr_array_unref);
-      else if (member->kind == CYT_MEMBER_WORDS || member->kind == CYT_MEMBER_DATA)
+      else if (member->kind >= CYT_MEMBER_WORDS)
         g_clear_pointer ((CytValue **) place, cyt_value_unref);
     }
 }
@@ -271,10 +275,33 @@ cyt_shape_free (gpointer record)
   g_free (header);
 }
 
+static JsonParser *
+parse (const char *path, GError **error)
+{
+  g_autoptr (JsonParser) parser = cyt_json_file_parse (path, error);
+
+  if (parser == NULL || json_parser_get_root (parser) != NULL)
+    return g_steal_pointer (&parser);
+  cyt_refuse (error, "%s: %s", path, _ ("the file is empty"));
+  return NULL;
+}
+
+CytValue *
+cyt_shape_read_data (const char *path, GError **error)
+{
+  g_autoptr (JsonParser) parser = parse (path, error);
+  CytValue *data =
+    parser != NULL ? read_data (json_parser_get_root (parser), CYT_MEMBER_DATA, 0, error) : NULL;
+
+  if (parser != NULL && data == NULL)
+    g_prefix_error (error, "%s: ", path);
+  return data;
+}
+
 gpointer
 cyt_shape_read (const CytShape *shape, const char *path, GError **error)
 {
-  g_autoptr (JsonParser) parser = cyt_json_file_parse (path, error);
+  g_autoptr (JsonParser) parser = parse (path, error);
   gpointer record =
     parser != NULL ? read_record (shape, json_parser_get_root (parser), error) : NULL;
 

@@ -17,6 +17,7 @@ typedef enum
   CYT_MEMBER_RECORDS, /* GPtrArray of structs: likewise */
   CYT_MEMBER_WORDS,   /* CytValue, {{name, text}, ...}: NULL if it is left out */
   CYT_MEMBER_DATA,    /* CytValue, {{name, value}, ...}, of numbers in any lists and objects */
+  CYT_MEMBER_SERIES,  /* CytValue: a list of such */
 } CytMemberKind;
 
 typedef struct _CytShape CytShape;
@@ -43,8 +44,19 @@ struct _CytShape
   } * kinds;
 };
 
+/* For writing the tables. */
+#define MEMBER(name, kind, Type, field, ...)                                                       \
+  {                                                                                                \
+    name, CYT_MEMBER_##kind, offsetof (Type, field), __VA_ARGS__                                   \
+  }
+#define MEMBERS(...) ((const CytMember[]){ __VA_ARGS__, { NULL } })
+#define REQUIRED TRUE
+#define OPTIONAL FALSE
+
 /* Returns: (nullable): the struct, which owns all that it points to */
 gpointer cyt_shape_read (const CytShape *shape, const char *path, GError **error);
 void cyt_shape_free (gpointer record);
+/* Reads a whole file as CYT_MEMBER_DATA. */
+CytValue *cyt_shape_read_data (const char *path, GError **error);
 
 G_END_DECLS

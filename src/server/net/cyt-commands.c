@@ -8,6 +8,7 @@
 #include "server/net/cyt-private-files.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-places.h"
+#include "server/players/cyt-player-verbs.h"
 #include "server/players/cyt-progress.h"
 
 #define MAX_CLIENT_ID_LENGTH 64
@@ -43,6 +44,7 @@ run_hello (CytClient *self, const CytValue *values)
   cyt_player_tell (self->player, "Self", "oss", self->player->body->id, self->asset_base, files);
   cyt_progress_tell (self->player->progress);
   cyt_realm_notify (self->player->realm, self->player->body, "greeted", self->player, NULL);
+  cyt_player_verbs_offer (self->player);
   if (!cyt_store_can_save (self->server->store))
     cyt_client_send_text (
       self,

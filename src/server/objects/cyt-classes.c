@@ -3,10 +3,9 @@
 #include "server/objects/cyt-classes.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #include "server/objects/cyt-robot.h"
-#include "server/players/cyt-progress.h"
+#include "server/players/cyt-player-verbs.h"
 
 /* Properties */
 
@@ -72,21 +71,6 @@ gfsd_activate (const CytCall *call, GError **error)
            : NULL;
 }
 
-static CytValue *
-player_note (const CytCall *call, GError **error)
-{
-  const char *text;
-
-  if (call->player == NULL || call->object != call->player->body)
-    cyt_refuse (error, _ ("You can write only in your own lab book."));
-  else if (!cyt_value_unpack (call->arguments, "s", &text)
-           || text[strspn (text, " \t\r\n")] == '\0')
-    cyt_refuse (error, _ ("A note needs some text."));
-  else
-    return cyt_progress_add_text (call->player->progress, _ ("Note"), text, error);
-  return NULL;
-}
-
 /* Classes */
 
 static CytProperty *
@@ -141,7 +125,7 @@ cyt_classes_new (void)
   cyt_object_define (thing, "memory", "SFString", NULL);
 
   publish (player, "url", "SFString", NULL);
-  cyt_object_define_verb (player, "note", (CytVerb){ player_note, .is_published = TRUE });
+  cyt_player_verbs_define (player);
 
   publish (generic, "url", "SFString", cyt_value_new_string (""));
 

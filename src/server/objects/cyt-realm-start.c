@@ -4,6 +4,7 @@
  */
 
 #include "server/behaviours/cyt-behaviours.h"
+#include "server/lessons/cyt-course.h"
 #include "server/objects/cyt-classes.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-timers.h"
@@ -201,7 +202,7 @@ start_objects (CytRealm *self)
 }
 
 CytRealm *
-cyt_realm_new (CytStore *store, const char *folder, GError **error)
+cyt_realm_new (CytStore *store, const CytRealmOptions *options, GError **error)
 {
   CytRealm *self = g_new (CytRealm, 1);
 
@@ -215,7 +216,7 @@ cyt_realm_new (CytStore *store, const char *folder, GError **error)
     .ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
 
     .timers = cyt_timers_new (self),
-    .folder = g_strdup (folder),
+    .folder = g_strdup (options->world_folder),
     .by_key = g_hash_table_new (g_str_hash, g_str_equal),
     .routes = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref),
     .personal_objects = g_ptr_array_new (),
@@ -224,7 +225,8 @@ cyt_realm_new (CytStore *store, const char *folder, GError **error)
   self->behaviours = cyt_behaviours_new (self);
   if (cyt_store_read (store, "SELECT id FROM last_id", "x", restore_last_id, self, error)
       && cyt_store_read (store, "SELECT key, id FROM objects", "sx", restore_id, self, error)
-      && cyt_world_file_read (self, error) && restore (self, error))
+      && cyt_world_file_read (self, error) && cyt_course_open (self, options, error)
+      && restore (self, error))
     {
       start_objects (self);
       return self;
@@ -237,6 +239,7 @@ cyt_realm_new (CytStore *store, const char *folder, GError **error)
 void
 cyt_realm_free (CytRealm *self)
 {
+  g_clear_pointer (&self->course, cyt_course_free);
   cyt_behaviours_free (self->behaviours);
   cyt_timers_free (self->timers);
   g_hash_table_unref (self->accounts);

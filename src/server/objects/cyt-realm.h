@@ -10,7 +10,15 @@ G_BEGIN_DECLS
 #define CYT_MAX_CLONES 100000
 
 typedef struct _CytBehaviours CytBehaviours;
+typedef struct _CytCourse CytCourse;
 typedef struct _CytTimers CytTimers;
+
+typedef struct
+{
+  const char *world_folder;
+  const char *data_folder; /* nullable: it may hold the teacher's own lessons */
+  gboolean is_solo;
+} CytRealmOptions;
 
 /* One object's property, passed on to another's. */
 typedef struct
@@ -31,6 +39,7 @@ struct _CytRealm
   guint n_clones;
   CytBehaviours *behaviours;
   CytTimers *timers;
+  CytCourse *course; /* nullable */
 
   /* From world.json. */
   char *folder, *name, *title;
@@ -42,8 +51,8 @@ struct _CytRealm
   CytValue *goals;    /* {{id, text, points, event}, ...} */
 };
 
-/* Reads the world in @folder, and then what the store says has happened to it since. */
-CytRealm *cyt_realm_new (CytStore *store, const char *folder, GError **error);
+/* Reads the world, and then what the store says has happened to it since. */
+CytRealm *cyt_realm_new (CytStore *store, const CytRealmOptions *options, GError **error);
 void cyt_realm_free (CytRealm *self);
 
 /* With a @stored_key it has the same id on every run. No id is ever used for another object. */

@@ -1,0 +1,49 @@
+/* The lessons that a world teaches, and the objects and rooms that stage them, as the world's
+ * course.json gives them. docs/lessons.md describes that file. */
+
+#pragma once
+
+#include "server/lessons/cyt-lesson.h"
+#include "server/objects/cyt-realm.h"
+
+G_BEGIN_DECLS
+
+typedef struct
+{
+  const char *key; /* of the room */
+  const char *marker, *entrance, *exit, *tutor, *display;
+  CytValue *spots;
+} CytCoursePlace;
+
+typedef struct
+{
+  GPtrArray *lesson_names, *places;
+  const char *mentor;
+  CytValue *colours;
+} CytCoursePlan;
+
+struct _CytCourse
+{
+  CytRealm *realm;
+  CytCoursePlan *plan;
+  CytValue *sites;      /* nullable */
+  GPtrArray *lessons;   /* a newcomer begins the first */
+  gboolean is_solo;     /* there is no teacher to close a lesson, or to allow a retake */
+  GHashTable *students; /* of those who are here, by CytPlayer */
+};
+
+/* Gives @realm a course, if its world has one. Call it before the store's rows are restored. */
+gboolean cyt_course_open (CytRealm *realm, const CytRealmOptions *options, GError **error);
+void cyt_course_free (CytCourse *self);
+
+/* Each takes a key that may be NULL. Returns: (nullable) */
+CytObject *cyt_course_get_object (const CytCourse *self, const char *key);
+const CytCoursePlace *cyt_course_get_place (const CytCourse *self, const char *key);
+/* Returns: (transfer none) (nullable): the poses that a marker for @candidate may take */
+CytValue *cyt_course_get_sites (const CytCourse *self,
+                                const CytSetting *setting,
+                                const CytCandidate *candidate);
+/* Returns: (nullable): the object that a step waits on, unless that is the player */
+CytObject *cyt_course_get_step_object (const CytCourse *self, const CytTask *step);
+
+G_END_DECLS

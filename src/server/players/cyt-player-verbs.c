@@ -1,0 +1,128 @@
+#include "config.h"
+
+#include "server/players/cyt-player-verbs.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "server/objects/cyt-interest.h"
+#include "server/objects/cyt-places.h"
+#include "server/objects/cyt-types.h"
+#include "server/players/cyt-progress.h"
+
+gboolean
+cyt_player_verbs_check_caller (const CytCall *call, GError **error)
+{
+  return (call->player != NULL && call->object == call->player->body)
+         || cyt_refuse (error, _ ("You can do that only for yourself."));
+}
+
+static CytValue *
+note (const CytCall *call, GError **error)
+{
+  const char *text;
+
+  if (call->player == NULL || call->object != call->player->body)
+    cyt_refuse (error, _ ("You can write only in your own lab book."));
+  else if (!cyt_value_unpack (call->arguments, "s", &text)
+           || text[strspn (text, " \t\r\n")] == '\0')
+    cyt_refuse (error, _ ("A note needs some text."));
+  else
+    return cyt_progress_add_text (call->player->progress, _ ("Note"), text, error);
+  return NULL;
+}
+
+static CytValue *
+keep_draft (const CytCall *call, GError **error)
+{
+  g_autoptr (CytValue) text =
+    cyt_value_new_string (cyt_value_get_string (cyt_value_get_item (call->arguments, 0)) ?: "");
+
+  return cyt_player_verbs_check_caller (call, error)
+             && cyt_realm_set (call->realm, call->object, "draft", text, call->player, error)
+           ? cyt_value_new_int (0)
+           : NULL;
+}
+
+static CytValue *
+add_snapshot (const CytCall *call, GError **error)
+{
+  const char *file, *caption;
+
+  if (!cyt_player_verbs_check_caller (call, error))
+    return NULL;
+  if (!cyt_value_unpack (call->arguments, "ss", &file, &caption)
+      || !g_hash_table_contains (call->player->files, file))
+    {
+      cyt_refuse (error, _ ("That picture has not been uploaded."));
+      return NULL;
+    }
+
+  g_autofree char *title =
+    g_strdup_printf (_ ("Snapshot: %s"), cyt_object_get_name (call->object->location));
+  g_autoptr (CytValue) fields =
+    cyt_value_pack ("{ss}{ss}{ss}{sx}", "title", title, "text", caption, "image", file, "time",
+                    g_get_real_time () / G_USEC_PER_SEC);
+
+  return cyt_progress_put_entry (call->player->progress, file, fields, error)
+           ? cyt_value_new_string (file)
+           : NULL;
+}
+
+/* The client goes there too, and its next move tells the others. */
+static CytValue *
+approach (const CytCall *call, GError **error)
+{
+  const CytObject *target =
+    cyt_realm_lookup (call->realm, cyt_value_get_object (cyt_value_get_item (call->arguments, 0)));
+  const CytValue *wanted = cyt_value_get_item (call->arguments, 1);
+  double xyz[3];
+
+  if (!cyt_player_verbs_check_caller (call, error))
+    return NULL;
+  if (!cyt_type_admits ("SFVec3f", wanted) || !cyt_interest_can_see (call->player, target)
+      || !cyt_object_holds (call->object->location, target))
+    {
+      cyt_refuse (error, _ ("That is not in this room."));
+      return NULL;
+    }
+
+  cyt_value_get_floats (wanted, xyz, 3);
+  cyt_places_confine (call->object->location, xyz);
+
+  g_autoptr (CytValue) position = cyt_value_new_floats (xyz, 3);
+  g_autoptr (CytValue) orientation =
+    cyt_value_ref (cyt_object_get (call->object, "orientation", NULL));
+
+  cyt_player_take_pose (call->player, position, orientation);
+  cyt_progress_achieve (call->player->progress, "player", "move");
+  return g_steal_pointer (&position);
+}
+
+static CytValue *
+go_home (const CytCall *call, GError **error)
+{
+  if (!cyt_player_verbs_check_caller (call, error))
+    return NULL;
+  cyt_player_go_to_start (call->player);
+  return cyt_value_new_int (0);
+}
+
+void
+cyt_player_verbs_define (CytObject *class)
+{
+  cyt_object_define (class, "draft", "SFString", cyt_value_new_string (""));
+  cyt_object_define_verb (class, "note", (CytVerb){ note, .is_published = TRUE });
+  cyt_object_define_verb (class, "draft", (CytVerb){ keep_draft, .is_published = TRUE });
+  cyt_object_define_verb (class, "snapshot", (CytVerb){ add_snapshot, .is_published = TRUE });
+  cyt_object_define_verb (class, "approach", (CytVerb){ approach, .is_published = TRUE });
+  cyt_object_define_verb (class, "home", (CytVerb){ go_home, .is_published = TRUE });
+}
+
+void
+cyt_player_verbs_offer (CytPlayer *player)
+{
+  cyt_player_tell (player, "Offer", "sv", "draft", cyt_object_get (player->body, "draft", NULL));
+  cyt_player_tell (player, "Offer", "ss", "approach", "");
+  cyt_player_tell (player, "Offer", "ss", "home", cyt_object_get_name (player->realm->start));
+}
