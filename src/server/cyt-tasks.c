@@ -37,7 +37,9 @@ cyt_task_account (const CytServerOptions *options, const char *name, gboolean is
   g_autofree char *hash = cyt_password_hash (password, NULL, &error);
   int lock = hash != NULL ? cyt_data_folder_lock (options->data_folder, &error) : -1;
   CytStore *store = lock >= 0 ? cyt_store_open (options->data_folder, NULL, NULL, &error) : NULL;
-  CytRealm *realm = store != NULL ? cyt_realm_new (store, options->world_folder, &error) : NULL;
+  CytRealm *realm = store != NULL
+                      ? cyt_realm_new (store, &(CytRealmOptions){ options->world_folder }, &error)
+                      : NULL;
 
   if (realm != NULL)
     {

@@ -14,6 +14,7 @@ static const gsize stored_numbers[] = {
   offsetof (CytItem, open_claim),
   offsetof (CytItem, part),
   offsetof (CytItem, runs_before_part),
+  offsetof (CytItem, is_dropped),
 };
 
 /* The deal */
@@ -94,6 +95,10 @@ deal_cases (CytAttempt *self, const CytTask *task, GRand *random)
   for (guint i = 0; i < task->count; i++)
     add_item (self, task, i, subjects[task->shuffle ? g_array_index (order, guint, i) : i]);
 
+  if (task->has_extra)
+    add_item (self, task, task->count, pick (cyt_task_list_cases (task, setting) & left, random))
+      ->is_extra = TRUE;
+
   CytItem *control = task->control >= 0 ? add_item (self, task, task->count, task->control) : NULL;
 
   for (guint i = first; i < self->items->len; i++)
@@ -111,7 +116,8 @@ cyt_attempt_new (const CytLesson *lesson, guint64 seed)
 {
   CytAttempt *self = g_new (CytAttempt, 1);
 
-  *self = (CytAttempt){ lesson, seed, g_ptr_array_new_with_free_func (free_item) };
+  *self = (CytAttempt){ lesson, seed, g_ptr_array_new_with_free_func (free_item),
+                        .slips = g_ptr_array_new_with_free_func (g_free) };
 
   g_autoptr (GRand) random = cyt_attempt_get_random (self, CYT_RANDOM_DEAL, 0, 0);
 
@@ -134,6 +140,7 @@ void
 cyt_attempt_free (CytAttempt *self)
 {
   g_ptr_array_unref (self->items);
+  g_ptr_array_unref (self->slips);
   g_free (self);
 }
 
@@ -146,7 +153,7 @@ cyt_attempt_describe_deal (const CytAttempt *self)
     {
       const CytItem *item = self->items->pdata[i];
 
-      if (item->task->kind == CYT_TASK_CASES)
+      if (item->task->kind == CYT_TASK_CASES && !item->is_extra)
         g_string_append_printf (deal, "%u,", item->subject);
     }
   return g_string_free (deal, FALSE);
@@ -172,11 +179,14 @@ save_item (const CytItem *item)
 CytValue *
 cyt_attempt_save (const CytAttempt *self)
 {
-  GPtrArray *items = g_ptr_array_new ();
+  GPtrArray *items = g_ptr_array_new (), *slips = g_ptr_array_new ();
 
+  for (guint i = 0; i < self->slips->len; i++)
+    g_ptr_array_add (slips, cyt_value_new_string (self->slips->pdata[i]));
   for (guint i = 0; i < self->items->len; i++)
     g_ptr_array_add (items, save_item (self->items->pdata[i]));
-  return cyt_value_pack ("xiiV", (gint64) self->seed, self->present, self->is_closed,
+  return cyt_value_pack ("xiiixVV", (gint64) self->seed, self->present, self->has_begun,
+                         self->is_closed, self->last_result, cyt_value_new_list_take (slips),
                          cyt_value_new_list_take (items));
 }
 
@@ -200,12 +210,23 @@ restore_item (CytItem *item, const CytValue *record)
 CytAttempt *
 cyt_attempt_restore (const CytLesson *lesson, const CytValue *record)
 {
-  CytAttempt *self = cyt_attempt_new (lesson, cyt_value_get_int (cyt_value_get_item (record, 0)));
+  gint64 seed, present, has_begun, is_closed, last_result;
+  CytValue *slips, *items;
 
-  self->present = cyt_value_get_int (cyt_value_get_item (record, 1));
-  self->is_closed = cyt_value_get_int (cyt_value_get_item (record, 2)) != 0;
+  if (!cyt_value_unpack (record, "xxxxxll", &seed, &present, &has_begun, &is_closed, &last_result,
+                         &slips, &items))
+    return NULL;
+
+  CytAttempt *self = cyt_attempt_new (lesson, seed);
+
+  self->present = present;
+  self->has_begun = has_begun != 0;
+  self->is_closed = is_closed != 0;
+  self->last_result = last_result;
+  for (guint i = 0; i < cyt_value_get_length (slips); i++)
+    g_ptr_array_add (self->slips, g_strdup (cyt_value_get_string (cyt_value_get_item (slips, i))));
   for (guint i = 0; i < self->items->len; i++)
-    restore_item (self->items->pdata[i], cyt_value_get_item (cyt_value_get_item (record, 3), i));
+    restore_item (self->items->pdata[i], cyt_value_get_item (items, i));
   return self;
 }
 
@@ -231,9 +252,35 @@ cyt_item_get_obstacle (const CytItem *self)
 }
 
 static gboolean
+is_all_done (const CytAttempt *self)
+{
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      const CytItem *item = self->items->pdata[i];
+
+      if (!item->is_done && !item->is_dropped && !item->is_extra && !cyt_item_is_control (item))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+cyt_attempt_is_finished (const CytAttempt *self)
+{
+  return self->is_closed || is_all_done (self);
+}
+
+gboolean
+cyt_item_is_set (const CytItem *self)
+{
+  return !self->is_dropped && (!self->is_extra || is_all_done (self->attempt));
+}
+
+static gboolean
 is_left_to_do (const CytItem *item)
 {
-  return !item->is_done && !cyt_item_is_control (item) && cyt_item_get_obstacle (item) == NULL;
+  return !item->is_done && cyt_item_is_set (item) && !cyt_item_is_control (item)
+         && cyt_item_get_obstacle (item) == NULL;
 }
 
 CytItem *
@@ -258,10 +305,23 @@ cyt_item_get_place (const CytItem *self)
 
 /* Marks */
 
+static gboolean
+is_marked (const CytItem *item)
+{
+  return item->task->kind != CYT_TASK_EXPLAIN && !cyt_item_is_control (item) && !item->is_extra
+         && !item->is_dropped;
+}
+
+guint
+cyt_item_get_mistakes_cost (const CytItem *self)
+{
+  return is_marked (self) ? MIN (self->task->points, (guint) self->mistakes * CYT_MISTAKE_COST) : 0;
+}
+
 guint
 cyt_item_get_hint_cost (const CytItem *self)
 {
-  return self->task->evidence_points / 2;
+  return is_marked (self) ? self->task->evidence_points / 2 : 0;
 }
 
 guint
@@ -269,22 +329,32 @@ cyt_item_count_most_points (const CytItem *self)
 {
   const CytTask *task = self->task;
 
-  return task->kind == CYT_TASK_EXPLAIN || cyt_item_is_control (self)
-           ? 0
-           : task->points + task->evidence_points + task->repair_points;
+  return is_marked (self) ? task->points + task->evidence_points + task->repair_points : 0;
 }
 
 guint
 cyt_item_count_points (const CytItem *self)
 {
   const CytTask *task = self->task;
-  guint naming = task->points - MIN (task->points, (guint) self->mistakes * CYT_MISTAKE_COST);
+  guint naming = task->points - cyt_item_get_mistakes_cost (self);
 
+  if (!is_marked (self))
+    return 0;
   if (self->verdict != CYT_VERDICT_RIGHT)
     return self->attempt->is_closed && self->open_claim == (int) self->subject ? naming : 0;
   return naming + task->evidence_points
          - (self->hint_step == CYT_HINT_TEST ? cyt_item_get_hint_cost (self) : 0)
          + (self->is_done ? task->repair_points : 0);
+}
+
+guint
+cyt_attempt_count_most_points (const CytAttempt *self)
+{
+  guint sum = 0;
+
+  for (guint i = 0; i < self->items->len; i++)
+    sum += cyt_item_count_most_points (self->items->pdata[i]);
+  return sum;
 }
 
 guint
@@ -341,11 +411,19 @@ cyt_item_get_behaviour (const CytItem *self)
 }
 
 char *
-cyt_item_get_entry_id (const CytItem *self, int run)
+cyt_attempt_get_entry_prefix (const CytAttempt *self)
 {
-  guint64 seed = GUINT64_TO_LE (self->attempt->seed);
+  guint64 seed = GUINT64_TO_LE (self->seed);
   g_autofree char *tag =
     g_compute_checksum_for_data (G_CHECKSUM_SHA256, (guchar *) &seed, sizeof seed);
 
-  return g_strdup_printf ("%.*s-%u-%d", ENTRY_TAG_LENGTH, tag, self->index, run + 1);
+  return g_strdup_printf ("%.*s-", ENTRY_TAG_LENGTH, tag);
+}
+
+char *
+cyt_item_get_entry_id (const CytItem *self, int run)
+{
+  g_autofree char *prefix = cyt_attempt_get_entry_prefix (self->attempt);
+
+  return g_strdup_printf ("%s%u-%d", prefix, self->index, run + 1);
 }

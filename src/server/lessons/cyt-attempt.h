@@ -49,8 +49,10 @@ struct _CytItem
   CytSet kit;
   CytItem *control; /* nullable; a control's is itself */
 
+  gboolean is_extra; /* an unmarked case, for those who finish early */
+
   /* Stored. A candidate or a hint is -1 while there is none. */
-  int is_done;
+  int is_done, is_dropped;
   int verdict;            /* the latest CytVerdict */
   int failures, mistakes; /* answers that were not right, and those of them that were wrong */
   int hint_step, hint;
@@ -67,7 +69,9 @@ struct _CytAttempt
   guint64 seed;
   GPtrArray *items;
   guint present; /* the item that was worked on last */
-  gboolean is_closed;
+  gboolean has_begun, is_closed;
+  gint64 last_result; /* in seconds since 1970, or 0 */
+  GPtrArray *slips;   /* sentences, for the teacher */
 };
 
 CytAttempt *cyt_attempt_new (const CytLesson *lesson, guint64 seed);
@@ -95,9 +99,16 @@ enum
 
 /* Returns: (nullable): the item that the student had better do next */
 CytItem *cyt_attempt_get_next (const CytAttempt *self);
+/* Whether nothing is left to do, an extra case apart. */
+gboolean cyt_attempt_is_finished (const CytAttempt *self);
 guint cyt_attempt_count_points (const CytAttempt *self);
+guint cyt_attempt_count_most_points (const CytAttempt *self);
+/* Returns: what the ids of its lab-book entries begin with, and no other attempt's do */
+char *cyt_attempt_get_entry_prefix (const CytAttempt *self);
 
 gboolean cyt_item_is_control (const CytItem *self);
+/* Whether the student has been given it. */
+gboolean cyt_item_is_set (const CytItem *self);
 /* Returns: (nullable): an earlier step that must come first */
 CytItem *cyt_item_get_obstacle (const CytItem *self);
 /* Returns: (nullable): the key of the room where it is done */
@@ -105,7 +116,8 @@ const char *cyt_item_get_place (const CytItem *self);
 /* Each leaves out what the teacher marks. */
 guint cyt_item_count_points (const CytItem *self);
 guint cyt_item_count_most_points (const CytItem *self);
-/* Returns: what the last step of a hint costs */
+/* Each returns points. The cost of a hint is that of its last step. */
+guint cyt_item_get_mistakes_cost (const CytItem *self);
 guint cyt_item_get_hint_cost (const CytItem *self);
 
 /* Returns: the number of the latest run of @test, or -1 */
@@ -114,7 +126,7 @@ CytSet cyt_item_list_tests_run (const CytItem *self);
 const char *cyt_item_get_result (const CytItem *self, guint run);
 /* Returns: the candidate that the sample behaves as now */
 guint cyt_item_get_behaviour (const CytItem *self);
-/* Returns: the id of a lab-book entry, which no other attempt has. @run is -1 for its outcome. */
+/* Returns: the id of a lab-book entry. @run is -1 for its outcome. */
 char *cyt_item_get_entry_id (const CytItem *self, int run);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CytAttempt, cyt_attempt_free)

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "server/lessons/cyt-lesson-checks.h"
 #include "server/lessons/cyt-lesson-verbs.h"
 #include "server/lessons/cyt-shape.h"
 #include "server/objects/cyt-places.h"
@@ -28,6 +27,38 @@ static const CytShape plan_shape = {
            MEMBER ("colours", SERIES, CytCoursePlan, colours, REQUIRED),
            MEMBER ("places", RECORDS, CytCoursePlan, places, REQUIRED, &place_shape))
 };
+
+const CytLesson *
+cyt_course_get_lesson (const CytCourse *self, const char *key)
+{
+  int index = cyt_find_named (self->lessons, key);
+
+  return index >= 0 ? self->lessons->pdata[index] : NULL;
+}
+
+const CytLesson *
+cyt_course_get_assigned (const CytCourse *self)
+{
+  return cyt_course_get_lesson (
+    self, cyt_value_get_string (
+            cyt_object_get (cyt_course_get_object (self, self->plan->mentor), "assigned", NULL)));
+}
+
+void
+cyt_course_assign (CytCourse *self, const CytLesson *lesson)
+{
+  g_autoptr (CytValue) id = cyt_value_new_string (lesson != NULL ? lesson->id : "");
+
+  cyt_realm_set (self->realm, cyt_course_get_object (self, self->plan->mentor), "assigned", id,
+                 NULL, NULL);
+}
+
+gboolean
+cyt_course_allows (const CytCourse *self, const CytLesson *lesson)
+{
+  return (cyt_course_get_assigned (self) ?: lesson) == lesson
+         || cyt_lesson_count_points (lesson) == 0;
+}
 
 CytObject *
 cyt_course_get_object (const CytCourse *self, const char *key)
@@ -138,7 +169,7 @@ check_setting (const CytCourse *self,
 
       if (candidate->site != NULL && cyt_value_get_length (sites) == 0)
         return cyt_refuse (error, _ ("“%s” has no site “%s”"), setting->place, candidate->site);
-      if (candidate->site == NULL && n_spots < task->count + (task->control >= 0))
+      if (candidate->site == NULL && n_spots < task->count + task->has_extra + (task->control >= 0))
         return cyt_refuse (error, _ ("“%s” has room for %u samples, so “%s” needs a “site”"),
                            setting->place, n_spots, candidate->name);
       if (!check_poses (sites, error))
@@ -251,6 +282,8 @@ cyt_course_open (CytRealm *realm, const CytRealmOptions *options, GError **error
       && (self->sites = cyt_shape_read_data (sites, error)) == NULL)
     return FALSE;
 
+  cyt_object_define (cyt_course_get_object (self, self->plan->mentor), "assigned", "SFString",
+                     cyt_value_new_string (""));
   cyt_lesson_verbs_define (self);
   return add_planned_lessons (self, error)
          && (options->data_folder == NULL

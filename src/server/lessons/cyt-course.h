@@ -36,7 +36,13 @@ struct _CytCourse
 gboolean cyt_course_open (CytRealm *realm, const CytRealmOptions *options, GError **error);
 void cyt_course_free (CytCourse *self);
 
+/* The one marked lesson that a teacher has set, or NULL while students choose. */
+const CytLesson *cyt_course_get_assigned (const CytCourse *self);
+void cyt_course_assign (CytCourse *self, const CytLesson *lesson);
+gboolean cyt_course_allows (const CytCourse *self, const CytLesson *lesson);
+
 /* Each takes a key that may be NULL. Returns: (nullable) */
+const CytLesson *cyt_course_get_lesson (const CytCourse *self, const char *key);
 CytObject *cyt_course_get_object (const CytCourse *self, const char *key);
 const CytCoursePlace *cyt_course_get_place (const CytCourse *self, const char *key);
 /* Returns: (transfer none) (nullable): the poses that a marker for @candidate may take */

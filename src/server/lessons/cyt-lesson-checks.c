@@ -190,16 +190,6 @@ link_draw (const CytTask *task, CytDraw *draw, GError **error)
   return TRUE;
 }
 
-CytSet
-cyt_task_list_cases (const CytTask *task, const CytSetting *setting)
-{
-  CytSet cases = 0;
-
-  for (guint i = 0; i < task->draws->len; i++)
-    cases |= ((const CytDraw *) task->draws->pdata[i])->pool;
-  return cases & setting->candidates;
-}
-
 static gboolean
 check_case (
   const CytTask *task, const CytSetting *setting, guint row, CytSet withheld, GError **error)
@@ -243,6 +233,8 @@ link_setting (const CytTask *task, CytSetting *setting, GError **error)
   setting->candidates = CYT_SET_BELOW (task->candidates->len) & ~lacking;
   if (task->control >= 0 && cyt_set_has (lacking, task->control))
     return cyt_refuse (error, _ ("it cannot lack the control"));
+  if (task->has_extra && cyt_set_count (cyt_task_list_cases (task, setting)) <= task->count)
+    return cyt_refuse (error, _ ("there are too few candidates for an “extra” case"));
   if (!check_cases (task, setting, 0, error))
     return FALSE;
 

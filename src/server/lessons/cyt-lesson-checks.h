@@ -10,7 +10,4 @@ G_BEGIN_DECLS
  * granted. */
 gboolean cyt_lesson_link (CytLesson *self, GError **error);
 
-/* Returns: the candidates that some student can be dealt in @setting */
-CytSet cyt_task_list_cases (const CytTask *task, const CytSetting *setting);
-
 G_END_DECLS

@@ -5,11 +5,12 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "server/lessons/cyt-records.h"
 #include "server/lessons/cyt-screens.h"
+#include "server/lessons/cyt-teaching.h"
 #include "server/players/cyt-player-verbs.h"
 #include "server/players/cyt-progress.h"
 
-#define TUTOR_WINDOW "tutor"
 /* More than any one entry takes. */
 #define ENTRY_SIZE 65536
 
@@ -39,13 +40,6 @@ is_within_reach (const CytStudent *self, const CytItem *item)
   return get_room (self, item) == NULL || get_room (self, item) == self->player->body->location;
 }
 
-static void
-close_windows (CytStudent *self)
-{
-  cyt_player_tell (self->player, "Close", "s", TUTOR_WINDOW);
-  cyt_player_tell (self->player, "Close", "s", CYT_SHEET_WINDOW);
-}
-
 /* Leads to @object if it is in this room, and otherwise to the next door on the way to @room. */
 static void
 lead (CytStudent *self, const CytObject *room, const CytObject *object)
@@ -59,7 +53,7 @@ lead (CytStudent *self, const CytObject *room, const CytObject *object)
     object = place != NULL
                ? cyt_course_get_object (self->course, is_at_start ? place->entrance : place->exit)
                : NULL;
-  close_windows (self);
+  cyt_student_close_windows (self);
   if (object != NULL)
     cyt_player_tell (
       self->player, "Approach", "oi",
@@ -80,6 +74,7 @@ static gboolean
 on_patience_over (gpointer user_data)
 {
   CytStudent *self = user_data;
+  CYT_IN_LANGUAGE (self->player->language);
   CytItem *item = cyt_attempt_get_next (self->attempt);
 
   self->patience_source = 0;
@@ -91,7 +86,7 @@ on_patience_over (gpointer user_data)
 
   item->hint_step = CYT_HINT_QUESTION;
   cyt_student_commit (self);
-  cyt_player_tell (self->player, "Text", "sss", TUTOR_WINDOW, _ ("The tutor asks"), question);
+  cyt_player_tell (self->player, "Text", "sss", CYT_TUTOR_WINDOW, _ ("The tutor asks"), question);
   return G_SOURCE_REMOVE;
 }
 
@@ -127,7 +122,7 @@ show (CytStudent *self, CytItem *item, CytScreenFlags flags)
   pass_steps (item);
   cyt_student_commit (self);
   cyt_student_display (self, item);
-  cyt_player_tell (self->player, "Close", "s", TUTOR_WINDOW);
+  cyt_player_tell (self->player, "Close", "s", CYT_TUTOR_WINDOW);
   cyt_screen_show_item (self, item, flags);
 }
 
@@ -152,12 +147,12 @@ check_item (const CytStudent *self, const CytItem *item, GError **error)
   const CytItem *obstacle = cyt_item_get_obstacle (item);
 
   if (self->attempt->is_closed)
-    return cyt_refuse (error, _ ("This lesson has been handed in."));
+    return cyt_refuse (error, _ ("This lesson is closed."));
   if (obstacle != NULL)
-    return cyt_refuse (error, _ ("There is something to do first: %s."), obstacle->task->goal);
+    return cyt_refuse (error, _ ("There is something to do first: %s."), T_ (obstacle->task->goal));
   return is_within_reach (self, item)
          || cyt_refuse (error, _ ("That is in another place: %s."),
-                        cyt_object_get_name (get_room (self, item)));
+                        T_ (cyt_object_get_name (get_room (self, item))));
 }
 
 static gboolean
@@ -196,8 +191,10 @@ do_keep (CytStudent *self, CytItem *item, const CytValue *arguments, GError **er
 {
   if (!cyt_item_keep_draft (item, get_answers (arguments), error))
     return FALSE;
+  gboolean is_recorded = item->task->kind != CYT_TASK_EXPLAIN || record_outcome (self, item, error);
+
   cyt_student_commit (self);
-  return item->task->kind != CYT_TASK_EXPLAIN || record_outcome (self, item, error);
+  return is_recorded;
 }
 
 static gboolean
@@ -241,7 +238,10 @@ do_hint (CytStudent *self, CytItem *item, const CytValue *arguments, GError **er
 static gboolean
 do_guide (CytStudent *self, CytItem *item, const CytValue *arguments, GError **error)
 {
-  item = item != NULL ? cyt_item_get_obstacle (item) ?: item : cyt_attempt_get_next (self->attempt);
+  if (item != NULL)
+    item = cyt_item_get_obstacle (item) ?: item;
+  else if (get_number (arguments, 0) != CYT_GOAL_MENTOR)
+    item = cyt_attempt_get_next (self->attempt);
 
   const CytObject *object = item != NULL && item->task->kind == CYT_TASK_STEP
                               ? cyt_course_get_step_object (self->course, item->task)
@@ -273,13 +273,13 @@ do_lessons (CytStudent *self, CytItem *item, const CytValue *arguments, GError *
 static gboolean
 do_begin (CytStudent *self, CytItem *item, const CytValue *arguments, GError **error)
 {
-  int index = cyt_find_named (self->course->lessons,
-                              cyt_value_get_string (cyt_value_get_item (arguments, 0)));
+  const CytLesson *lesson =
+    cyt_course_get_lesson (self->course, cyt_value_get_string (cyt_value_get_item (arguments, 0)));
 
-  if (index < 0)
-    return cyt_refuse (error, _ ("There is no such lesson."));
-  if (self->course->lessons->pdata[index] != self->attempt->lesson)
-    cyt_student_begin (self, self->course->lessons->pdata[index], FALSE);
+  if (lesson == NULL || !cyt_course_allows (self->course, lesson))
+    return cyt_refuse (error, _ ("That lesson is not on offer."));
+  if (lesson != self->attempt->lesson)
+    cyt_student_begin (self, lesson);
   cyt_screen_show_briefing (self);
   return TRUE;
 }
@@ -301,8 +301,7 @@ do_hand_in (CytStudent *self, CytItem *item, const CytValue *arguments, GError *
       cyt_screen_show_hand_in (self);
       return TRUE;
     }
-  self->attempt->is_closed = TRUE;
-  cyt_student_commit (self);
+  cyt_teaching_set_closed (self->player, self->attempt->lesson, TRUE);
   cyt_screen_show_lessons (self);
   return TRUE;
 }
@@ -312,7 +311,7 @@ do_retake (CytStudent *self, CytItem *item, const CytValue *arguments, GError **
 {
   if (!check_solo (self, error))
     return FALSE;
-  cyt_student_begin (self, self->attempt->lesson, TRUE);
+  cyt_teaching_retake (self->player, self->attempt->lesson);
   cyt_screen_show_briefing (self);
   return TRUE;
 }
@@ -351,6 +350,8 @@ run_verb (const CytCall *call, GError **error)
   CytItem *item = self != NULL && number >= 0 && number < self->attempt->items->len
                     ? self->attempt->items->pdata[number]
                     : NULL;
+
+  item = item != NULL && cyt_item_is_set (item) ? item : NULL;
 
   if (self == NULL || (verbs[i].works_on_item && item == NULL))
     cyt_refuse (error, _ ("Your lesson has no such part."));
@@ -468,7 +469,7 @@ run_hook (const CytCall *call, GError **error)
     cyt_student_greet (self);
   else if (g_str_equal (call->verb, "placed"))
     {
-      close_windows (self);
+      cyt_student_close_windows (self);
       cyt_student_display (self, NULL);
       renew_patience (self);
     }
@@ -486,7 +487,7 @@ cyt_lesson_verbs_define (CytCourse *course)
   static const char *const hooks[] = { "entered", "greeted", "placed", "achieved", "leaving" };
   CytObject *player = g_hash_table_lookup (course->realm->classes, "Player");
 
-  cyt_student_define (player);
+  cyt_records_define (player);
   for (guint i = 0; i < G_N_ELEMENTS (verbs); i++)
     cyt_object_define_verb (player, verbs[i].name, (CytVerb){ run_verb, .is_published = TRUE });
   for (guint i = 0; i < G_N_ELEMENTS (hooks); i++)

@@ -126,6 +126,7 @@ static const struct CytShapeKind task_kinds[] = {
                          MEMBER ("control", TEXT, CytTask, control_name, OPTIONAL),
                          MEMBER ("draws", RECORDS, CytTask, draws, REQUIRED, &draw_shape),
                          MEMBER ("shuffle", FLAG, CytTask, shuffle, OPTIONAL),
+                         MEMBER ("extra", FLAG, CytTask, has_extra, OPTIONAL),
                          MEMBER ("shows", DATA, CytTask, shows, OPTIONAL),
                          MARKED_TASK_MEMBERS,
                          MEMBER ("evidence_points", COUNT, CytTask, evidence_points, OPTIONAL),
@@ -195,7 +196,7 @@ cyt_lesson_count_points (const CytLesson *self)
 static void
 outline_cases (const CytTask *task, GString *outline)
 {
-  g_string_append_printf (outline, "%d %d", task->control, task->shuffle);
+  g_string_append_printf (outline, "%d %d %d", task->control, task->shuffle, task->has_extra);
   for (guint i = 0; i < task->settings->len; i++)
     g_string_append_printf (outline, " s%x", ((CytSetting *) task->settings->pdata[i])->candidates);
 
@@ -248,6 +249,16 @@ find (const GPtrArray *list, const char *name, GEqualFunc matches)
              && g_ptr_array_find_with_equal_func ((GPtrArray *) list, name, matches, &index)
            ? (int) index
            : -1;
+}
+
+CytSet
+cyt_task_list_cases (const CytTask *self, const CytSetting *setting)
+{
+  CytSet cases = 0;
+
+  for (guint i = 0; i < self->draws->len; i++)
+    cases |= ((const CytDraw *) self->draws->pdata[i])->pool;
+  return cases & setting->candidates;
 }
 
 int

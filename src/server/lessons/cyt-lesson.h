@@ -120,7 +120,7 @@ typedef struct
 
   const char *noun, *question, *control_name;
   guint evidence_points, repair_points;
-  gboolean shuffle;
+  gboolean shuffle, has_extra;
   GPtrArray *meters, *tests, *candidates, *settings, *draws;
   CytValue *shows;
   int control; /* the candidate that a sound sample is, or -1 */
@@ -151,6 +151,8 @@ const CytTest *cyt_task_get_test (const CytTask *self, guint test);
 const CytCandidate *cyt_task_get_candidate (const CytTask *self, guint candidate);
 const char *cyt_task_get_result (const CytTask *self, guint candidate, guint test);
 const GPtrArray *cyt_task_get_questions (const CytTask *self, const CytExperiment *experiment);
+/* Returns: the candidates that some student can be dealt in @setting */
+CytSet cyt_task_list_cases (const CytTask *self, const CytSetting *setting);
 /* Returns: the test that a kit lacks when @draw gives @candidate, or the empty set */
 CytSet cyt_task_get_withheld (const CytTask *self, const CytDraw *draw, guint candidate);
 

@@ -5,9 +5,11 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "server/lessons/cyt-words.h"
 #include "server/objects/cyt-object.h"
 
 #define MAX_RUNS 150
+#define MAX_SLIPS 20
 #define FAILURES_BEFORE_HELP 2
 /* Room for the longest explanation in any script, as the wire writes it. */
 #define MAX_DRAFT_SIZE (CYT_MAX_EXPLANATION * 13)
@@ -18,10 +20,60 @@ get_text (const CytValue *list, guint index)
   return cyt_value_get_string (cyt_value_get_item (list, index));
 }
 
+static const CytHint *
+get_hint (const CytItem *self)
+{
+  const GPtrArray *hints = self->task->hints;
+
+  /* A teacher may have taken a hint out since. */
+  return hints != NULL && (guint) self->hint < hints->len ? hints->pdata[self->hint] : NULL;
+}
+
+static char *
+describe_slip (const CytItem *self)
+{
+  const CytTask *task = self->task;
+
+  if (task->kind == CYT_TASK_PREDICT)
+    return g_strdup_printf (
+      _ ("Predicted the experiment “%s” wrongly"),
+      T_ (((CytExperiment *) task->experiments->pdata[self->subject])->title));
+  if (task->kind == CYT_TASK_ORDER && get_hint (self) != NULL)
+    return g_strdup_printf (_ ("Put “%s” before “%s”"), T_ (get_hint (self)->puts->pdata[0]),
+                            T_ (get_hint (self)->puts->pdata[1]));
+  if (task->kind == CYT_TASK_ORDER)
+    return g_strdup_printf (_ ("Put “%s” in the wrong order"), T_ (task->title));
+  if (self->verdict == CYT_VERDICT_WRONG)
+    return g_strdup_printf (_ ("Claimed “%s” when the evidence ruled it out"),
+                            T_ (cyt_task_get_candidate (task, self->claim)->name));
+  if (self->verdict == CYT_VERDICT_UNCONTROLLED)
+    return g_strdup (_ ("Made a claim without running a control"));
+  if (self->cited == 0)
+    return g_strdup (_ ("Made a claim without citing a result"));
+
+  g_autofree char *evidence = cyt_words_for_results (task, self->subject, self->cited);
+
+  return g_strdup_printf (_ ("Took too little for a proof: “%s”"), evidence);
+}
+
+/* In one language, so that the class's can be counted. */
+static void
+note_slip (const CytItem *self)
+{
+  CYT_IN_LANGUAGE (NULL);
+  g_autofree char *slip = describe_slip (self);
+  GPtrArray *slips = self->attempt->slips;
+
+  if (slips->len < MAX_SLIPS && cyt_find_text (slips, slip) < 0)
+    g_ptr_array_add (slips, g_steal_pointer (&slip));
+}
+
 static void
 pass_verdict (CytItem *self, CytVerdict verdict)
 {
   self->verdict = verdict;
+  if (verdict != CYT_VERDICT_RIGHT)
+    note_slip (self);
   self->failures += verdict != CYT_VERDICT_RIGHT;
   self->mistakes += verdict == CYT_VERDICT_WRONG;
   self->is_done = verdict == CYT_VERDICT_RIGHT && self->task->repair_points == 0;
@@ -311,15 +363,6 @@ cyt_item_answer (CytItem *self, CytValue *answers, GError **error)
 
 /* Hints */
 
-static const CytHint *
-get_hint (const CytItem *self)
-{
-  const GPtrArray *hints = self->task->hints;
-
-  /* A teacher may have taken a hint out since. */
-  return hints != NULL && (guint) self->hint < hints->len ? hints->pdata[self->hint] : NULL;
-}
-
 const char *
 cyt_item_get_hint_page (const CytItem *self)
 {
@@ -347,7 +390,7 @@ cyt_item_get_hint_question (const CytItem *self)
   if (self->verdict == CYT_VERDICT_UNCONTROLLED)
     return g_strdup (_ ("How can you be sure that those reagents work at all?"));
   if (get_hint (self) != NULL)
-    return g_strdup (get_hint (self)->ask);
+    return g_strdup (T_ (get_hint (self)->ask));
 
   for (CytSet tests = task->kind == CYT_TASK_CASES ? self->cited : 0; tests != 0;
        tests &= tests - 1)
@@ -356,9 +399,9 @@ cyt_item_get_hint_question (const CytItem *self)
         == 0)
       return g_strdup_printf (
         _ ("Suppose that the answer were “%s”. What would your “%s” test have shown?"),
-        cyt_task_get_candidate (task, self->claim)->name,
-        cyt_task_get_test (task, cyt_set_first (tests))->name);
-  return g_strdup (task->hint ?: _ ("What would you expect to see if your idea were wrong?"));
+        T_ (cyt_task_get_candidate (task, self->claim)->name),
+        T_ (cyt_task_get_test (task, cyt_set_first (tests))->name));
+  return g_strdup (T_ (task->hint) ?: _ ("What would you expect to see if your idea were wrong?"));
 }
 
 const CytTest *

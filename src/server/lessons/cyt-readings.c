@@ -24,21 +24,21 @@ char *
 cyt_item_get_name (const CytItem *self)
 {
   if (cyt_item_is_control (self))
-    return g_strdup_printf (_ ("%s control"), self->task->control_name);
+    return g_strdup_printf (_ ("%s control"), T_ (self->task->control_name));
   if (self->task->kind == CYT_TASK_CASES)
-    return g_strdup_printf ("%s %c", self->task->noun, 'A' + self->number);
-  return g_strdup (self->task->kind == CYT_TASK_PREDICT ? get_experiment (self)->title
-                                                        : self->task->title ?: self->task->goal);
+    return g_strdup_printf ("%s %c", T_ (self->task->noun), 'A' + self->number);
+  return g_strdup (T_ (self->task->kind == CYT_TASK_PREDICT ? get_experiment (self)->title : self->task->title ?: self->task->goal));
 }
 
 char *
 cyt_item_get_goal (const CytItem *self)
 {
-  GString *goal = g_string_new (self->task->goal);
+  GString *goal = g_string_new (self->is_extra ? _ ("If you have time, try $name. It is not marked")
+                                               : T_ (self->task->goal));
   g_autofree char *name = cyt_item_get_name (self);
 
   g_string_replace (goal, "$name", name, 0);
-  g_string_replace (goal, "$place", self->setting != NULL ? self->setting->name : "", 0);
+  g_string_replace (goal, "$place", self->setting != NULL ? T_ (self->setting->name) : "", 0);
   return g_string_free (goal, FALSE);
 }
 
@@ -127,9 +127,9 @@ plot (const CytItem *self, guint run, double *reading)
   if (control_run >= 0)
     g_ptr_array_add (series, trace (self->control, control_run, &control_reading));
 
-  return cyt_value_pack ("{s{ss}}{s{ssff}}{sV}", "x", _ ("Time"), _ ("s"), "y", meter->quantity,
-                         meter->unit, floor (range[0]), ceil (range[1]), "series",
-                         cyt_value_new_list_take (series));
+  return cyt_value_pack ("{s{ss}}{s{ssff}}{sV}", "x", _ ("Time"), _ ("s"), "y",
+                         T_ (meter->quantity), T_ (meter->unit), floor (range[0]), ceil (range[1]),
+                         "series", cyt_value_new_list_take (series));
 }
 
 /* Entries */
@@ -146,12 +146,14 @@ capitalize (const char *text)
 static char *
 describe_reading (const CytMeter *meter, double reading)
 {
+  const char *quantity = T_ (meter->quantity), *unit = T_ (meter->rate_unit ?: meter->unit);
+
   if (meter->rate_unit == NULL)
-    return g_strdup_printf (_ ("%s: %.0f %s."), meter->quantity, reading, meter->unit);
+    return g_strdup_printf (_ ("%s: %.0f %s."), quantity, reading, unit);
   if (fabs (reading) < 0.5)
-    return g_strdup_printf (_ ("%s stays level: 0 %s."), meter->quantity, meter->rate_unit);
+    return g_strdup_printf (_ ("%s stays level: 0 %s."), quantity, unit);
   return g_strdup_printf (reading < 0 ? _ ("%s falls by %.0f %s.") : _ ("%s rises by %.0f %s."),
-                          meter->quantity, fabs (reading), meter->rate_unit);
+                          quantity, fabs (reading), unit);
 }
 
 static void
@@ -167,12 +169,12 @@ cyt_item_record_run (const CytItem *self, guint run)
   const char *result = cyt_item_get_result (self, run);
   GPtrArray *fields = g_ptr_array_new ();
   g_autofree char *sample = cyt_item_get_name (self);
-  g_autofree char *title = g_strdup_printf ("%s: %s", sample, test->name);
-  g_autofree char *word = capitalize (result);
+  g_autofree char *title = g_strdup_printf ("%s: %s", sample, T_ (test->name));
+  g_autofree char *word = capitalize (T_ (result));
   g_autofree char *conditions =
-    self->part >= 0 ? g_strdup_printf (_ ("%s Repair: %s."), test->conditions,
-                                       cyt_task_get_candidate (self->task, self->part)->part)
-                    : g_strdup (test->conditions);
+    self->part >= 0 ? g_strdup_printf (_ ("%s Repair: %s."), T_ (test->conditions),
+                                       T_ (cyt_task_get_candidate (self->task, self->part)->part))
+                    : g_strdup (T_ (test->conditions));
   double reading = 0;
 
   if (test->meter != NULL)
@@ -180,14 +182,14 @@ cyt_item_record_run (const CytItem *self, guint run)
 
   g_autofree char *detail = test->meter != NULL
                               ? describe_reading (test->meter, reading)
-                              : g_strdup (cyt_value_lookup_string (test->seen, result) ?: "");
+                              : g_strdup (T_ (cyt_value_lookup_string (test->seen, result)) ?: "");
   g_autofree char *text = g_strchomp (g_strdup_printf ("%s. %s", word, detail));
 
   add_text (fields, "title", title);
   add_text (fields, "text", text);
   add_text (fields, "sample", sample);
   add_text (fields, "conditions", conditions);
-  add_text (fields, "result", result);
+  add_text (fields, "result", T_ (result));
   return cyt_value_new_list_take (fields);
 }
 
@@ -207,7 +209,7 @@ describe_prediction (const CytItem *self)
       g_string_append_printf (text,
                               g_str_equal (guess, result) ? _ ("%s: %s, as you predicted.")
                                                           : _ ("%s: %s. You predicted “%s”."),
-                              ask, result, guess);
+                              T_ (ask), T_ (result), T_ (guess));
       g_string_append (text, i + 1 < questions->len ? "\n" : "");
     }
   return g_string_free (text, FALSE);
@@ -219,7 +221,7 @@ describe_proof (const CytItem *self)
   g_autofree char *evidence = cyt_words_for_results (self->task, self->subject, self->cited);
 
   return g_strdup_printf (_ ("Proved: %s.\nEvidence — %s."),
-                          cyt_task_get_candidate (self->task, self->claim)->name, evidence);
+                          T_ (cyt_task_get_candidate (self->task, self->claim)->name), evidence);
 }
 
 CytValue *
@@ -239,9 +241,9 @@ cyt_item_record_outcome (const CytItem *self)
                            : task->kind == CYT_TASK_EXPLAIN ? task->text
                                                             : "";
 
-  return text != NULL
-           ? cyt_value_pack ("{ss}{ss}{ss}", "title", title, "text", text, "conditions", conditions)
-           : NULL;
+  return text != NULL ? cyt_value_pack ("{ss}{ss}{ss}", "title", title, "text", text, "conditions",
+                                        T_ (conditions))
+                      : NULL;
 }
 
 /* The display. It follows the result of the latest test, so it gives away no more than a test. */

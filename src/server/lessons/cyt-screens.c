@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "server/lessons/cyt-records.h"
 #include "server/lessons/cyt-words.h"
 
 /* Parts that several share */
@@ -50,15 +51,13 @@ add_hints (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
     return;
 
   g_autofree char *question = cyt_item_get_hint_question (item);
-  g_autofree char *test =
-    item->hint_step == CYT_HINT_TEST
-      ? g_strdup_printf (_ ("A test that would help: %s."), cyt_item_get_hint_test (item)->name)
-      : NULL;
-  g_autofree char *offer =
-    cost > 0 ? g_strdup_printf (ngettext ("Name a useful test (costs %u point)",
-                                          "Name a useful test (costs %u points)", cost),
-                                cost)
-             : g_strdup (_ ("Name a useful test"));
+  g_autofree char *test = item->hint_step == CYT_HINT_TEST
+                            ? g_strdup_printf (_ ("A test that would help: %s."),
+                                               T_ (cyt_item_get_hint_test (item)->name))
+                            : NULL;
+  g_autofree char *offer = cost > 0
+                             ? g_strdup_printf (_ ("Name a useful test (points lost: %u)"), cost)
+                             : g_strdup (_ ("Name a useful test"));
 
   cyt_sheet_add_label (sheet, "hint", _ ("The tutor asks"), "%s\n%s", question, test ?: "");
   if (item->hint_step >= CYT_HINT_PAGE)
@@ -83,16 +82,13 @@ add_success (CytSheet *sheet, const CytItem *item, const char *heading, const ch
   cyt_sheet_add_label (sheet, "good", out_of > 0 ? marked : heading, "%s", why ?: "");
 }
 
-/* Returns: a sentence on what the latest mistake cost, or none */
+/* Returns: a sentence on what wrong answers have cost, or none */
 static char *
 describe_cost (const CytItem *item)
 {
-  guint points = item->task->points, lost = MIN (points, (guint) item->mistakes * CYT_MISTAKE_COST);
+  guint lost = cyt_item_get_mistakes_cost (item);
 
-  return lost > 0 ? g_strdup_printf (ngettext ("Wrong answers here have cost you %u point.",
-                                               "Wrong answers here have cost you %u points.", lost),
-                                     lost)
-                  : g_strdup ("");
+  return lost > 0 ? g_strdup_printf (_ ("Points lost here so far: %u."), lost) : g_strdup ("");
 }
 
 /* Cases */
@@ -106,7 +102,7 @@ add_tests (CytSheet *sheet, const CytItem *item)
       int run = cyt_item_find_run (item, cyt_set_first (kit));
       gboolean is_stale = run >= 0 && run < item->runs_before_part;
       g_autofree char *result = run >= 0 ? g_strdup_printf (is_stale ? _ ("was: %s") : "%s",
-                                                            cyt_item_get_result (item, run))
+                                                            T_ (cyt_item_get_result (item, run)))
                                          : NULL;
 
       cyt_sheet_add_action (sheet, name, result ?: "", "test",
@@ -131,7 +127,7 @@ fill_tests (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
   else if (item->part >= 0)
     cyt_sheet_add_label (sheet, "unsure", NULL,
                          _ ("%s: did that work? Run a test that failed before."),
-                         cyt_task_get_candidate (task, item->part)->part);
+                         T_ (cyt_task_get_candidate (task, item->part)->part));
   else if (cyt_item_is_control (item))
     cyt_sheet_add_label (
       sheet, "", NULL,
@@ -168,7 +164,7 @@ add_verdict (CytSheet *sheet, const CytItem *item)
   if (item->verdict == CYT_VERDICT_NONE)
     return;
 
-  const char *claim = cyt_task_get_candidate (item->task, item->claim)->name;
+  const char *claim = T_ (cyt_task_get_candidate (item->task, item->claim)->name);
   g_autofree char *left = cyt_words_for_names (item->task->candidates, cyt_item_sift (item));
   g_autofree char *cost = describe_cost (item);
 
@@ -187,7 +183,7 @@ add_verdict (CytSheet *sheet, const CytItem *item)
       _ ("What you cited fits all of these: %s. Find a result that tells them apart."), left);
   else if (!cyt_set_has (item->setting->candidates, item->claim))
     cyt_sheet_add_label (sheet, "bad", _ ("That cannot be it"), _ ("“%s” is not found in %s. %s"),
-                         claim, item->setting->name, cost);
+                         claim, T_ (item->setting->name), cost);
   else
     cyt_sheet_add_label (sheet, "bad", _ ("Your own results say no"),
                          _ ("One of those that you cited rules out “%s”. %s"), claim, cost);
@@ -321,7 +317,7 @@ fill_prediction (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
         add_success (sheet, item, _ ("As you predicted"), experiment->why);
       else
         cyt_sheet_add_label (sheet, "unsure", _ ("Not what you expected"), "%s\n%s",
-                             experiment->hint ?: "", experiment->why);
+                             T_ (experiment->hint) ?: "", T_ (experiment->why));
       cyt_sheet_add_entry (sheet, item, -1);
       add_next_button (sheet);
       return;
@@ -398,7 +394,7 @@ cyt_screen_show_item (CytStudent *student, const CytItem *item, CytScreenFlags f
 static void
 add_marks (CytSheet *sheet, const CytAttempt *attempt)
 {
-  guint out_of = cyt_lesson_count_points (attempt->lesson);
+  guint out_of = cyt_attempt_count_most_points (attempt);
 
   if (out_of > 0)
     cyt_sheet_add_label (sheet, "good", attempt->lesson->title,
@@ -417,7 +413,7 @@ cyt_screen_show_briefing (CytStudent *student)
   const CytItem *next = cyt_attempt_get_next (attempt);
   gboolean may_close = student->course->is_solo && cyt_lesson_count_points (lesson) > 0;
 
-  if (next == NULL)
+  if (cyt_attempt_is_finished (attempt))
     {
       cyt_screen_show_lessons (student);
       return;
@@ -443,7 +439,7 @@ cyt_screen_show_lessons (CytStudent *student)
 {
   const CytCourse *course = student->course;
   CytSheet sheet = cyt_sheet_begin (student);
-  gboolean is_over = cyt_attempt_get_next (student->attempt) == NULL;
+  gboolean is_over = cyt_attempt_is_finished (student->attempt);
 
   if (is_over)
     add_marks (&sheet, student->attempt);
@@ -451,29 +447,32 @@ cyt_screen_show_lessons (CytStudent *student)
   for (guint i = 0; i < course->lessons->len; i++)
     {
       const CytLesson *lesson = course->lessons->pdata[i];
-      g_autoptr (CytAttempt) attempt = cyt_student_load_attempt (student->player, lesson);
-      gboolean is_finished = attempt != NULL && cyt_attempt_get_next (attempt) == NULL;
-      guint out_of = cyt_lesson_count_points (lesson);
+      g_autoptr (CytAttempt) attempt = cyt_records_load (student->player, lesson);
+      gboolean is_finished = attempt != NULL && cyt_attempt_is_finished (attempt);
       g_autofree char *marks =
-        attempt != NULL && out_of > 0
+        attempt != NULL && attempt->has_begun && cyt_lesson_count_points (lesson) > 0
           ? g_strdup_printf (is_finished ? _ ("Finished, with %u of %u points.")
                                          : _ ("Begun, with %u of %u points so far."),
-                             cyt_attempt_count_points (attempt), out_of)
+                             cyt_attempt_count_points (attempt),
+                             cyt_attempt_count_most_points (attempt))
           : NULL;
 
-      if (!is_finished || out_of > 0)
+      if (cyt_course_allows (course, lesson)
+          && (!is_finished || (marks != NULL && lesson != student->attempt->lesson)))
         cyt_sheet_add_action (&sheet, lesson->title, marks ?: lesson->summary, "begin",
                               cyt_value_pack ("s", lesson->id));
     }
-  cyt_sheet_end_actions (&sheet, "list");
 
+  if (is_over && cyt_attempt_get_next (student->attempt) != NULL)
+    cyt_sheet_add_action (&sheet, _ ("Try an extra case"),
+                          _ ("One more for this lesson. It is not marked."), "guide",
+                          cyt_value_pack (""));
   if (is_over && course->is_solo && cyt_lesson_count_points (student->attempt->lesson) > 0)
-    {
-      cyt_sheet_add_action (&sheet, _ ("Do this lesson again, with new samples"), "", "retake",
-                            cyt_value_pack (""));
-      cyt_sheet_end_actions (&sheet, "list");
-    }
-  cyt_sheet_send (&sheet, _ ("Choose a lesson"), NULL);
+    cyt_sheet_add_action (&sheet, _ ("Do this lesson again"),
+                          _ ("You get new samples, and your points start from nothing."), "retake",
+                          cyt_value_pack (""));
+  cyt_sheet_end_actions (&sheet, "list");
+  cyt_sheet_send (&sheet, _ ("What next?"), NULL);
 }
 
 void

@@ -28,7 +28,7 @@ cyt_sheet_add_label (
   if (heading != NULL || text[0] != '\0')
     g_ptr_array_add (self->parts,
                      cyt_value_pack ("{ss}{ss}{ss}{ss}", "kind", "label", "style", style, "label",
-                                     heading ?: "", "text", g_strstrip (text)));
+                                     T_ (heading) ?: "", "text", T_ (g_strstrip (text))));
 }
 
 void
@@ -51,7 +51,7 @@ cyt_sheet_add_page (CytSheet *self, const char *title)
 void
 cyt_sheet_add_choice (CytSheet *self, const char *label, const char *value)
 {
-  g_ptr_array_add (self->options, cyt_value_pack ("ss", label, value));
+  g_ptr_array_add (self->options, cyt_value_pack ("ss", T_ (label), value));
 }
 
 void
@@ -67,8 +67,8 @@ cyt_sheet_add_question (CytSheet *self,
 
   g_ptr_array_add (
     self->parts,
-    cyt_value_pack ("{ss}{ss}{ss}{ss}{si}{sV}{sV}", "kind", kind, "id", id, "label", label, "text",
-                    advice, "most", most, "options", take_options (self), "value",
+    cyt_value_pack ("{ss}{ss}{ss}{ss}{si}{sV}{sV}", "kind", kind, "id", id, "label", T_ (label),
+                    "text", advice, "most", most, "options", take_options (self), "value",
                     answer != NULL ? cyt_value_ref (answer) : cyt_value_new_string ("")));
 }
 
@@ -76,7 +76,8 @@ void
 cyt_sheet_add_action (
   CytSheet *self, const char *label, const char *detail, const char *verb, CytValue *arguments)
 {
-  g_ptr_array_add (self->options, cyt_value_pack ("ssVs", label, verb, arguments, detail));
+  g_ptr_array_add (self->options,
+                   cyt_value_pack ("ssVs", T_ (label), verb, arguments, T_ (detail)));
 }
 
 void
@@ -100,7 +101,7 @@ cyt_sheet_send (CytSheet *self, const char *title, const CytItem *drafted)
   g_ptr_array_extend_and_steal (self->options, self->bar);
   cyt_sheet_end_actions (self, "bar");
   g_ptr_array_unref (self->options);
-  cyt_player_tell (player, "Form", "ssoVV", CYT_SHEET_WINDOW, title, player->body->id,
+  cyt_player_tell (player, "Form", "ssoVV", CYT_LESSON_WINDOW, T_ (title), player->body->id,
                    cyt_value_new_list_take (self->parts),
                    drafted != NULL ? cyt_value_pack ("s{i}", "keep", drafted->index)
                                    : cyt_value_pack (""));

@@ -1,13 +1,11 @@
-/* Builds a #Form part by part, and sends it to a student. Its actions are their own verbs. */
+/* Builds a #Form part by part, and sends it to a student. Its actions are their own verbs.
+ * A title, a heading or a label that is a whole text of the lesson is translated here. */
 
 #pragma once
 
 #include "server/lessons/cyt-student.h"
 
 G_BEGIN_DECLS
-
-/* The id of its window. */
-#define CYT_SHEET_WINDOW "lesson"
 
 typedef struct
 {

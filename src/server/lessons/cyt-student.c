@@ -4,107 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "server/lessons/cyt-records.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-places.h"
 #include "server/players/cyt-progress.h"
-#include "wire/cyt-message.h"
 
-/* Enough to find the last free one of fifty deals, but for once in 100,000 times. */
-#define DEALS_TO_TRY 600
 #define CONTROL_SHADE 0.92
-
-/* Records. The property "attempts" is {{key, {deal, attempt}}, ...}. An edit that would make
- * nonsense of an attempt changes its key, so the attempt is kept in case the edit is undone. */
-
-void
-cyt_student_define (CytObject *player_class)
-{
-  cyt_object_define (player_class, "lesson", "SFString", cyt_value_new_string (""));
-  cyt_object_define (player_class, "attempts", NULL, cyt_value_pack (""));
-}
-
-static const CytValue *
-find_record (const CytPlayer *player, const CytLesson *lesson)
-{
-  return cyt_value_lookup (cyt_object_get (player->body, "attempts", NULL), lesson->key);
-}
-
-CytAttempt *
-cyt_student_load_attempt (const CytPlayer *player, const CytLesson *lesson)
-{
-  const CytValue *record = cyt_value_get_item (find_record (player, lesson), 1);
-
-  return record != NULL ? cyt_attempt_restore (lesson, record) : NULL;
-}
-
-/* Takes @value. */
-static void
-store (CytStudent *self, const char *name, CytValue *value)
-{
-  if (!cyt_value_equal (value, cyt_object_get (self->player->body, name, NULL)))
-    cyt_realm_set (self->player->realm, self->player->body, name, value, self->player, NULL);
-  cyt_value_unref (value);
-}
-
-static void
-save_attempt (CytStudent *self)
-{
-  const CytValue *old = cyt_object_get (self->player->body, "attempts", NULL);
-  const char *key = self->attempt->lesson->key;
-  g_autofree char *deal = cyt_attempt_describe_deal (self->attempt);
-  GPtrArray *records = g_ptr_array_new ();
-
-  for (guint i = 0; i < cyt_value_get_length (old); i++)
-    if (g_strcmp0 (cyt_value_get_string (cyt_value_get_item (cyt_value_get_item (old, i), 0)), key)
-        != 0)
-      g_ptr_array_add (records, cyt_value_ref (cyt_value_get_item (old, i)));
-  g_ptr_array_add (records, cyt_value_pack ("s{sV}", key, deal, cyt_attempt_save (self->attempt)));
-  store (self, "attempts", cyt_value_new_list_take (records));
-  store (self, "lesson", cyt_value_new_string (self->attempt->lesson->id));
-}
-
-/* Returns: how many of the class have each deal */
-static GHashTable *
-count_deals (const CytRealm *realm, const CytLesson *lesson)
-{
-  GHashTable *counts = g_hash_table_new (g_str_hash, g_str_equal);
-  GHashTableIter iter;
-  const CytPlayer *player;
-
-  for (g_hash_table_iter_init (&iter, realm->accounts);
-       g_hash_table_iter_next (&iter, NULL, (gpointer *) &player);)
-    {
-      const char *deal =
-        cyt_value_get_string (cyt_value_get_item (find_record (player, lesson), 0));
-
-      if (deal != NULL)
-        g_hash_table_insert (
-          counts, (char *) deal,
-          GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (counts, deal)) + 1));
-    }
-  return counts;
-}
-
-/* Nobody gets cases that another has, while there are any that nobody has. */
-static CytAttempt *
-deal (const CytRealm *realm, const CytLesson *lesson)
-{
-  guint tries = cyt_lesson_count_points (lesson) > 0 ? DEALS_TO_TRY : 0, fewest = G_MAXUINT;
-  g_autoptr (GHashTable) counts = tries > 0 ? count_deals (realm, lesson) : NULL;
-  g_autofree char *digits = cyt_random_hex (16);
-  guint64 first = g_ascii_strtoull (digits, NULL, 16), best = first;
-
-  for (guint i = 0; i < tries && fewest > 0; i++)
-    {
-      g_autoptr (CytAttempt) attempt = cyt_attempt_new (lesson, first + i);
-      g_autofree char *cases = cyt_attempt_describe_deal (attempt);
-      guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, cases));
-
-      best = count < fewest ? first + i : best;
-      fewest = MIN (fewest, count);
-    }
-  return cyt_attempt_new (lesson, best);
-}
 
 /* Markers and displays */
 
@@ -134,7 +39,7 @@ choose_pose (const CytStudent *self, const CytItem *item)
     sites != NULL
       ? cyt_value_get_item (sites, g_rand_int_range (random, 0, cyt_value_get_length (sites)))
       : cyt_value_get_item (cyt_course_get_place (self->course, item->setting->place)->spots,
-                            item->number),
+                            item->number + (item->is_extra && item->control != NULL)),
     NULL);
 }
 
@@ -157,7 +62,7 @@ describe_marker (const CytItem *item)
   g_autofree char *proved =
     item->verdict == CYT_VERDICT_RIGHT
       ? g_strdup_printf (item->is_done ? _ ("Done: %s") : _ ("To be repaired: %s"),
-                         cyt_task_get_candidate (item->task, item->claim)->name)
+                         T_ (cyt_task_get_candidate (item->task, item->claim)->name))
       : NULL;
 
   return cyt_value_new_string (proved
@@ -182,7 +87,7 @@ make_marker (CytStudent *self, const CytItem *item)
     cyt_realm_create (realm, self->player->is_guest ? NULL : key, parent->key, parent);
 
   marker->owner = self->player;
-  cyt_object_define (marker, "name", NULL, cyt_value_new_string (name));
+
   cyt_object_define (marker, "letter", NULL, cyt_value_new_string (letter));
   cyt_object_define (marker, "colour", NULL, choose_colour (self, item));
   cyt_realm_assign (marker, "position", NULL, cyt_value_get_item (pose, 0));
@@ -200,10 +105,13 @@ update_markers (CytStudent *self)
     {
       const CytItem *item = self->attempt->items->pdata[i];
 
-      if (item->setting == NULL)
+      if (item->setting == NULL || !cyt_item_is_set (item))
         continue;
+
+      g_autofree char *name = cyt_item_get_name (item);
       if (self->markers->pdata[i] == NULL)
         self->markers->pdata[i] = make_marker (self, item);
+      show_value (self, self->markers->pdata[i], "name", cyt_value_new_string (name));
       show_value (self, self->markers->pdata[i], "description", describe_marker (item));
       show_value (self, self->markers->pdata[i], "proved", cyt_value_new_int (item->is_done));
     }
@@ -241,7 +149,7 @@ cyt_student_display (CytStudent *self, const CytItem *item)
 
 /* Panels */
 
-/* @number is that of the item that it leads to, or -1 for the mentor. */
+/* @number is that of the item that it leads to. */
 static void
 tell_goal (CytStudent *self,
            int number,
@@ -273,12 +181,18 @@ tell_goals (CytStudent *self)
       const CytItem *item = attempt->items->pdata[i];
       g_autofree char *text = cyt_item_get_goal (item);
 
-      if (!cyt_item_is_control (item))
+      if (!cyt_item_is_control (item) && cyt_item_is_set (item))
         tell_goal (self, i, text, item->is_done, cyt_item_count_points (item),
                    cyt_item_count_most_points (item), item == next);
     }
-  if (next == NULL)
-    tell_goal (self, -1, _ ("Ask the mentor for your next lesson"), FALSE, 0, 0, TRUE);
+
+  if (cyt_course_get_assigned (self->course) != attempt->lesson
+      && cyt_attempt_is_finished (attempt))
+    tell_goal (self, CYT_GOAL_MENTOR, _ ("Ask the mentor for your next lesson"), FALSE, 0, 0,
+               next == NULL);
+  else if (attempt->is_closed)
+    tell_goal (self, CYT_GOAL_MENTOR, _ ("This lesson is closed. The mentor has your marks"), FALSE,
+               0, 0, TRUE);
 }
 
 char *
@@ -286,6 +200,17 @@ cyt_student_get_page_id (const CytStudent *self, const char *title)
 {
   return g_strdup_printf ("%s/%d", self->attempt->lesson->id,
                           cyt_find_named (self->attempt->lesson->pages, title) + 1);
+}
+
+static CytValue *
+translate_terms (const CytValue *terms)
+{
+  GPtrArray *pairs = g_ptr_array_new ();
+  const char *term, *meaning;
+
+  for (guint i = 0; cyt_value_unpack (cyt_value_get_item (terms, i), "ss", &term, &meaning); i++)
+    g_ptr_array_add (pairs, cyt_value_pack ("ss", T_ (term), T_ (meaning)));
+  return cyt_value_new_list_take (pairs);
 }
 
 static void
@@ -299,9 +224,8 @@ tell_pages (CytStudent *self, gboolean are_current)
       g_autofree char *id = cyt_student_get_page_id (self, page->title);
 
       if (are_current)
-        cyt_player_tell (self->player, "Page", "s{{ss}{ss}{sV}}", id, "title", page->title, "text",
-                         page->text, "terms",
-                         page->terms != NULL ? cyt_value_ref (page->terms) : cyt_value_pack (""));
+        cyt_player_tell (self->player, "Page", "s{{ss}{ss}{sV}}", id, "title", T_ (page->title),
+                         "text", T_ (page->text), "terms", translate_terms (page->terms));
       else
         cyt_player_tell (self->player, "Forget", "ss", "Page", id);
     }
@@ -320,6 +244,16 @@ cyt_student_greet (CytStudent *self)
   g_hash_table_remove_all (self->told_goals);
   tell_goals (self);
   tell_pages (self, TRUE);
+
+  /* Only now is their language known. */
+  update_markers (self);
+}
+
+void
+cyt_student_close_windows (CytStudent *self)
+{
+  cyt_player_tell (self->player, "Close", "s", CYT_TUTOR_WINDOW);
+  cyt_player_tell (self->player, "Close", "s", CYT_LESSON_WINDOW);
 }
 
 gboolean
@@ -331,7 +265,8 @@ cyt_student_record (
 
   for (guint i = 0; i < cyt_value_get_length (fields); i++)
     g_ptr_array_add (all, cyt_value_ref (cyt_value_get_item (fields, i)));
-  g_ptr_array_add (all, cyt_value_pack ("sx", "time", g_get_real_time () / G_USEC_PER_SEC));
+  self->attempt->last_result = g_get_real_time () / G_USEC_PER_SEC;
+  g_ptr_array_add (all, cyt_value_pack ("sx", "time", self->attempt->last_result));
   cyt_value_unref (fields);
 
   g_autoptr (CytValue) entry = cyt_value_new_list_take (all);
@@ -344,31 +279,36 @@ cyt_student_record (
 void
 cyt_student_commit (CytStudent *self)
 {
-  save_attempt (self);
+  cyt_records_save (self->player, self->attempt);
   update_markers (self);
   tell_goals (self);
 }
 
 static void
-take_up (CytStudent *self, const CytLesson *lesson, gboolean afresh)
+take_up (CytStudent *self, const CytLesson *lesson)
 {
-  self->attempt = (afresh ? NULL : cyt_student_load_attempt (self->player, lesson))
-                    ?: deal (self->player->realm, lesson);
-  save_attempt (self);
+  self->attempt =
+    cyt_records_load (self->player, lesson) ?: cyt_records_deal (self->player->realm, lesson);
+  self->attempt->has_begun |= !self->attempt->is_closed;
+  cyt_records_save (self->player, self->attempt);
+  cyt_records_set_present (self->player, lesson->id);
   update_markers (self);
   cyt_student_display (self, NULL);
 }
 
 void
-cyt_student_begin (CytStudent *self, const CytLesson *lesson, gboolean afresh)
+cyt_student_begin (CytStudent *self, const CytLesson *lesson)
 {
+  CYT_IN_LANGUAGE (self->player->language);
+
   g_hash_table_foreach_remove (self->told_goals, forget_goal, self);
   tell_pages (self, FALSE);
+  cyt_student_close_windows (self);
   cyt_student_withdraw (self);
   g_clear_handle_id (&self->patience_source, g_source_remove);
   cyt_attempt_free (self->attempt);
 
-  take_up (self, lesson, afresh);
+  take_up (self, lesson);
   cyt_student_greet (self);
 }
 
@@ -376,13 +316,13 @@ CytStudent *
 cyt_student_new (CytCourse *course, CytPlayer *player)
 {
   CytStudent *self = g_new (CytStudent, 1);
-  int index = cyt_find_named (course->lessons,
-                              cyt_value_get_string (cyt_object_get (player->body, "lesson", NULL)));
+  const CytLesson *lesson =
+    cyt_course_get_lesson (course, cyt_records_get_present (player)) ?: course->lessons->pdata[0];
 
   *self = (CytStudent){ course, player, NULL, g_ptr_array_new (),
                         g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                                (GDestroyNotify) cyt_value_unref) };
-  take_up (self, course->lessons->pdata[MAX (index, 0)], FALSE);
+  take_up (self, cyt_course_allows (course, lesson) ? lesson : cyt_course_get_assigned (course));
   return self;
 }
 

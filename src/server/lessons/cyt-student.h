@@ -1,5 +1,5 @@
-/* A player at work on a lesson: their attempts in the store, and all that shows the present one
- * in the world and in their panels. Whatever is shown can be worked out again from the attempt. */
+/* A player at work on a lesson: all that shows their attempt in the world and in their panels.
+ * Whatever is shown can be worked out again from the attempt. */
 
 #pragma once
 
@@ -8,6 +8,12 @@
 #include "server/players/cyt-player.h"
 
 G_BEGIN_DECLS
+
+/* In place of an item's number, for the goal of seeing the mentor. */
+#define CYT_GOAL_MENTOR (-1)
+
+#define CYT_LESSON_WINDOW "lesson"
+#define CYT_TUTOR_WINDOW "tutor"
 
 typedef struct
 {
@@ -19,19 +25,15 @@ typedef struct
   guint patience_source;
 } CytStudent;
 
-/* Declares where a player's work is kept. */
-void cyt_student_define (CytObject *player_class);
-/* Returns: (nullable): their attempt at @lesson, whether or not they are here */
-CytAttempt *cyt_student_load_attempt (const CytPlayer *player, const CytLesson *lesson);
-
 /* Takes up the lesson that they were at, or the course's first. */
 CytStudent *cyt_student_new (CytCourse *course, CytPlayer *player);
 /* Takes their markers out of the world. */
 void cyt_student_withdraw (CytStudent *self);
 void cyt_student_free (CytStudent *self);
 
-/* Takes up @lesson where they left it or, with @afresh, under a new seed. */
-void cyt_student_begin (CytStudent *self, const CytLesson *lesson, gboolean afresh);
+/* Takes up @lesson as their record has it. */
+void cyt_student_begin (CytStudent *self, const CytLesson *lesson);
+void cyt_student_close_windows (CytStudent *self);
 /* Sends the goals and the shelf, to a client that may have none of them. */
 void cyt_student_greet (CytStudent *self);
 /* Stores the attempt, and brings the goals and markers up to date. */

@@ -6,7 +6,7 @@ cyt_words_join (const GPtrArray *texts, const char *separator)
   GString *words = g_string_new (NULL);
 
   for (guint i = 0; i < texts->len; i++)
-    g_string_append_printf (words, "%s%s", i > 0 ? separator : "", (char *) texts->pdata[i]);
+    g_string_append_printf (words, "%s%s", i > 0 ? separator : "", T_ (texts->pdata[i]));
   return g_string_free (words, FALSE);
 }
 
@@ -27,7 +27,8 @@ cyt_words_for_results (const CytTask *task, guint candidate, CytSet tests)
 
   for (; tests != 0; tests &= tests - 1)
     g_ptr_array_add (
-      results, g_strdup_printf ("%s: %s", cyt_task_get_test (task, cyt_set_first (tests))->name,
-                                cyt_task_get_result (task, candidate, cyt_set_first (tests))));
+      results,
+      g_strdup_printf ("%s: %s", T_ (cyt_task_get_test (task, cyt_set_first (tests))->name),
+                       T_ (cyt_task_get_result (task, candidate, cyt_set_first (tests)))));
   return cyt_words_join (results, "; ");
 }

@@ -9,9 +9,11 @@ lesson_sources = files(
   'cyt-lesson-verbs.c',
   'cyt-moves.c',
   'cyt-readings.c',
+  'cyt-records.c',
   'cyt-screens.c',
   'cyt-shape.c',
   'cyt-sheet.c',
   'cyt-student.c',
+  'cyt-teaching.c',
   'cyt-words.c',
 )
