@@ -80,13 +80,14 @@ class Client:
         return read_values(self.input.expect(rf'^#(?:{directive})\|"{KEY}"\|(.*)').group(1))
 
     def drain(self):
-        """Returns every directive that the server has sent and that has not been read."""
+        """Returns every unread directive but the offers that end each greeting."""
         start = self.input.read
         self.send("ping", 0)
         self.expect("Time")
         lines = self.input.lines[start:self.input.read - 1]
         found = (re.match(rf'#(\w+)\|"{KEY}"\|(.*)', line) for line in lines)
-        return [[match[1], *read_values(match[2])] for match in found if match]
+        return [[match[1], *read_values(match[2])] for match in found
+                if match and match[1] != "Offer"]
 
     def watch(self, number):
         self.send("watch", number)
