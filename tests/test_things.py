@@ -193,6 +193,11 @@ def test_a_player_has_a_tag_and_may_have_a_url(mock, play):
     assert str(player.log) == ""
 
 
+def test_a_player_on_the_same_spot_does_not_block_the_view(mock, play):
+    mock.add("Player", position=mock.objects[ME]["position"])
+    assert play(mock).picture().getbbox() is None
+
+
 @pytest.mark.parametrize("url, cause", [
     ("gone.wrl", "gone.wrl: the server answered 404"),
     ("bad.wrl", "bad.wrl:3:14: expected a number, but found “x”"),

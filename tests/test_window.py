@@ -27,6 +27,18 @@ def as_guest(server):
     return server.url.replace("//", "//guest@")
 
 
+def test_the_chat_follows_its_end_after_a_moos_banner(mock, launch):
+    mock.banner = ["A welcome that is long enough to wrap in the chat panel. " * 3] * 4
+    window = launch(as_guest(mock))
+    window.wait_for_title("room")
+    mock.send("Say", mock.add(), "Loud", "█" * 150)
+
+    def ink():
+        return sum(window.picture().crop((1050, 600, 1300, 700)).convert("L").histogram()[:60])
+
+    wait_for(lambda: ink() > 250 * 100 / 2, "the last line")
+
+
 def test_a_student_plays_with_pointer_and_keys(server, closing, launch):
     other = closing(Client(server))
     other.send("move", [0, 500, 0], [0, 1, 0, 0])

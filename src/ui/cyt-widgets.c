@@ -67,25 +67,47 @@ cyt_row_new (const char *icon_name, const char *heading, const char *detail)
   return row;
 }
 
-static void
-on_range_changed (GtkAdjustment *adjustment, double *last_end)
+typedef struct
 {
-  double end = gtk_adjustment_get_upper (adjustment) - gtk_adjustment_get_page_size (adjustment);
+  GtkAdjustment *adjustment;
+  double end; /* as it was when the range last changed */
+  guint source;
+} Follower;
 
-  if (gtk_adjustment_get_value (adjustment) >= *last_end - NEAR_END_PIXELS)
-    gtk_adjustment_set_value (adjustment, end);
-  *last_end = end;
+static gboolean
+scroll_to_end (gpointer user_data)
+{
+  Follower *self = user_data;
+
+  self->source = 0;
+  gtk_adjustment_set_value (self->adjustment, self->end);
+  return G_SOURCE_REMOVE;
+}
+
+/* Not at once, since a text view that is being laid out puts its old position back. */
+static void
+on_range_changed (GtkAdjustment *adjustment, Follower *self)
+{
+  if (self->source == 0 && gtk_adjustment_get_value (adjustment) >= self->end - NEAR_END_PIXELS)
+    self->source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, scroll_to_end, self, NULL);
+  self->end = gtk_adjustment_get_upper (adjustment) - gtk_adjustment_get_page_size (adjustment);
 }
 
 static void
-free_last_end (gpointer last_end, GClosure *closure)
+follower_free (gpointer user_data, GClosure *closure)
 {
-  g_free (last_end);
+  Follower *self = user_data;
+
+  g_clear_handle_id (&self->source, g_source_remove);
+  g_free (self);
 }
 
 void
 cyt_scrolled_window_follow_end (GtkScrolledWindow *window)
 {
-  g_signal_connect_data (gtk_scrolled_window_get_vadjustment (window), "changed",
-                         G_CALLBACK (on_range_changed), g_new0 (double, 1), free_last_end, 0);
+  Follower *self = g_new0 (Follower, 1);
+
+  self->adjustment = gtk_scrolled_window_get_vadjustment (window);
+  g_signal_connect_data (self->adjustment, "changed", G_CALLBACK (on_range_changed), self,
+                         follower_free, 0);
 }

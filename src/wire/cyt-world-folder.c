@@ -3,10 +3,9 @@
 #include "wire/cyt-world-folder.h"
 
 #include <glib/gi18n-lib.h>
-#include <json-glib/json-glib.h>
 #include <string.h>
 
-#include "wire/cyt-value-text.h"
+#include "wire/cyt-json-file.h"
 
 /* Leaves room within the wire's limit for the lists that a representation adds. */
 #define MAX_DEPTH 24
@@ -48,27 +47,14 @@ convert (JsonNode *node, guint depth)
 CytValue *
 cyt_value_read_json_file (const char *path, GError **error)
 {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  g_autofree char *text = NULL;
-  g_autoptr (JsonParser) parser = json_parser_new_immutable ();
-  g_autoptr (GError) fault = NULL;
+  g_autoptr (JsonParser) parser = cyt_json_file_parse (path, error);
 
-  if (!g_file_get_contents (path, &text, NULL, error))
+  if (parser == NULL)
     return NULL;
-  if (json_parser_load_from_data (
-        parser, g_str_has_prefix (text, byte_order_mark) ? text + strlen (byte_order_mark) : text,
-        -1, &fault))
-    return json_parser_get_root (parser) != NULL ? convert (json_parser_get_root (parser), 0)
-                                                 : cyt_value_pack ("");
+  if (json_parser_get_root (parser) != NULL)
+    return convert (json_parser_get_root (parser), 0);
 
-  /* The library's own words are often about the wrong bracket, but its place is right. */
-  g_auto (GStrv) parts = g_regex_split_simple ("(:[0-9]+:[0-9]+): ", fault->message, 0, 0);
-
-  g_set_error (
-    error, CYT_WIRE_ERROR, CYT_WIRE_ERROR_SYNTAX,
-    _ (
-      "%s%s: this is not JSON in UTF-8; look for a stray or missing comma, bracket or straight quote"),
-    path, parts[1] ?: "");
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s: the file is empty"), path);
   return NULL;
 }
 

@@ -63,6 +63,7 @@ class Mock:
             ME: {"Class": "Player", "name": "me", "location": ROOM, "position": [0, 0, 10]},
         }
         self.watched = set()
+        self.banner = []
         self.commands = []
         self.answers_calls = True
         self.clock_offset = 0
@@ -87,7 +88,7 @@ class Mock:
 
     def _read(self, line):
         if not line.startswith("#$#vc "):
-            return self.send_line("#Ready|1|")
+            return self.send_line("\r\n".join([*self.banner, "#Ready|1|"]))
         command, rest = line[6:].split("|", 1)
         values = read_values(rest)
         if command == "hello":

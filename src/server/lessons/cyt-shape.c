@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "server/cyt-json-file.h"
 #include "server/objects/cyt-object.h"
+#include "wire/cyt-json-file.h"
 
 #define MAX_COUNT 100000
 #define MAX_DATA_DEPTH 6

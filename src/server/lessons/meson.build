@@ -1,5 +1,4 @@
 lesson_sources = files(
-  '../cyt-json-file.c',
   'cyt-attempt.c',
   'cyt-check-lesson.c',
   'cyt-course.c',

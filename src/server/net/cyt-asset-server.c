@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "server/net/cyt-listener.h"
+#include "wire/cyt-world-folder.h"
 
 struct _CytAssetServer
 {
@@ -17,30 +18,6 @@ struct _CytAssetServer
   CytListener *listener;
   GCancellable *cancellable;
 };
-
-/* Returns: (nullable): the type of a file that is public, given its path within the folder */
-static const char *
-public_type (const char *path)
-{
-  static const char *const types[][2] = {
-    { ".wrl", "model/vrml" },  { ".wrz", "model/vrml" }, { ".wrl.gz", "model/vrml" },
-    { ".vrml", "model/vrml" }, { ".png", "image/png" },  { ".jpg", "image/jpeg" },
-    { ".jpeg", "image/jpeg" }, { ".gif", "image/gif" },  { ".wav", "audio/wav" },
-    { ".mpg", "video/mpeg" },  { ".mid", "audio/midi" }, { ".mp3", "audio/mpeg" },
-    { ".ogg", "audio/ogg" },   { ".ogv", "video/ogg" },  { ".webm", "video/webm" },
-  };
-  g_autofree char *lower = g_ascii_strdown (path, -1);
-
-  if (path[0] == '.' || strstr (path, "/.") != NULL)
-    return NULL;
-  if (g_str_has_prefix (path, "scripts/") && g_str_has_suffix (lower, ".js"))
-    return "text/javascript";
-
-  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
-    if (g_str_has_suffix (lower, types[i][0]))
-      return types[i][1];
-  return NULL;
-}
 
 static void
 on_request_finished (SoupServerMessage *message)
@@ -118,8 +95,8 @@ find_public (const CytAssetServer *self, const char *path, GStatBuf *status)
   g_autofree char *real = realpath (named, NULL);
 
   return real != NULL && g_str_has_prefix (real, self->folder)
-             && public_type (real + strlen (self->folder)) != NULL && g_stat (real, status) == 0
-             && S_ISREG (status->st_mode)
+             && cyt_world_folder_get_public_type (real + strlen (self->folder)) != NULL
+             && g_stat (real, status) == 0 && S_ISREG (status->st_mode)
            ? g_steal_pointer (&real)
            : NULL;
 }
@@ -150,7 +127,8 @@ on_request (SoupServer *soup,
   else if (real == NULL)
     soup_server_message_set_status (message, SOUP_STATUS_NOT_FOUND, NULL);
   else
-    send_file (self, message, real, &status, public_type (real + strlen (self->folder)));
+    send_file (self, message, real, &status,
+               cyt_world_folder_get_public_type (real + strlen (self->folder)));
 }
 
 static void

@@ -7,49 +7,10 @@
 #include <string.h>
 
 #include "server/behaviours/cyt-behaviours.h"
-#include "server/cyt-json-file.h"
 #include "server/objects/cyt-places.h"
 #include "server/objects/cyt-types.h"
 #include "server/worldfile/cyt-actions.h"
-
-/* Leaves room within the wire's limit for the lists that a representation adds. */
-#define MAX_DEPTH 24
-
-/* The file becomes one value, in which a JSON object is {{name, value}, ...}. So the rest of the
- * reading needs no second set of type checks, and properties are ready to send. */
-static CytValue *
-convert (JsonNode *node, guint depth)
-{
-  GPtrArray *items = g_ptr_array_new ();
-
-  if (JSON_NODE_HOLDS_ARRAY (node) && depth < MAX_DEPTH)
-    for (guint i = 0; i < json_array_get_length (json_node_get_array (node)); i++)
-      g_ptr_array_add (items,
-                       convert (json_array_get_element (json_node_get_array (node), i), depth + 1));
-
-  if (JSON_NODE_HOLDS_OBJECT (node) && depth < MAX_DEPTH)
-    {
-      g_autoptr (GList) names = json_object_get_members (json_node_get_object (node));
-
-      for (const GList *name = names; name != NULL; name = name->next)
-        g_ptr_array_add (
-          items,
-          cyt_value_pack (
-            "sV", name->data,
-            convert (json_object_get_member (json_node_get_object (node), name->data), depth + 2)));
-    }
-
-  g_autoptr (CytValue) list = cyt_value_new_list_take (items);
-  GType type = JSON_NODE_HOLDS_VALUE (node) ? json_node_get_value_type (node) : G_TYPE_INVALID;
-
-  if (type == G_TYPE_STRING)
-    return cyt_value_new_string (json_node_get_string (node));
-  if (type == G_TYPE_DOUBLE)
-    return cyt_value_new_float (json_node_get_double (node));
-  if (type != G_TYPE_INVALID)
-    return cyt_value_new_int (json_node_get_int (node));
-  return JSON_NODE_HOLDS_NULL (node) ? cyt_value_new_object (CYT_NOTHING) : g_steal_pointer (&list);
-}
+#include "wire/cyt-world-folder.h"
 
 /* A misspelt member would otherwise be ignored without a word. @known is NULL to allow any. */
 static gboolean
@@ -496,16 +457,11 @@ gboolean
 cyt_world_file_read (CytRealm *realm, GError **error)
 {
   g_autofree char *path = g_build_filename (realm->folder, "world.json", NULL);
-  g_autoptr (JsonParser) parser = cyt_json_file_parse (path, error);
+  g_autoptr (CytValue) world = cyt_value_read_json_file (path, error);
 
-  if (parser == NULL)
+  if (world == NULL)
     return FALSE;
-
-  g_autoptr (CytValue) world =
-    json_parser_get_root (parser) != NULL ? convert (json_parser_get_root (parser), 0) : NULL;
-
-  if (world != NULL ? read_world (realm, world, error)
-                    : cyt_refuse (error, _ ("the file is empty")))
+  if (read_world (realm, world, error))
     return TRUE;
   g_prefix_error (error, "%s: ", path);
   return FALSE;

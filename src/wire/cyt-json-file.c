@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "server/cyt-json-file.h"
+#include "wire/cyt-json-file.h"
 
-#include <glib/gi18n.h>
+#include <glib/gi18n-lib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
