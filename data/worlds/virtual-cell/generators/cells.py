@@ -46,7 +46,7 @@ def add_nucleus(cell: Diorama, centre: Pose, sheets: Sequence[tuple[float, float
 
     The innermost has no sites, since a tag there would seem to be on the nucleus.
     """
-    cell.add("nucleus", organelles.nucleus, [centre @ at(0, 0, 0, pitch=0.3)], 24, 2.2,
+    cell.add("nucleus", organelles.nucleus, [centre @ at(0, 0, 0, pitch=0.3)], 22, 2.2,
              [polar(a, 3.5, 3.3) for a in turns(6)], 0.04)
     for radius, start, end in sheets:
         middle = polar((start + end) / 2, radius)
@@ -54,7 +54,7 @@ def add_nucleus(cell: Diorama, centre: Pose, sheets: Sequence[tuple[float, float
         def sheet(rng: random.Random, fine: bool) -> Model:
             return moved(organelles.rough_er(rng, fine, radius, start, end), lambda p: p - middle)
 
-        cell.add("rough-er", sheet, [centre @ put(middle + Y * (4.9 - 0.5 * radius))], 17,
+        cell.add("rough-er", sheet, [centre @ put(middle + Y * (4.9 - 0.5 * radius))], 15,
                  aims=[polar(start + (end - start) * share, radius + 0.5, -0.5) - middle
                        for share in (0.3, 0.7) if radius > 10])
 
@@ -77,17 +77,18 @@ def callout(name: str, target: Vec, away: Vec) -> str:
 def finish(cell: Diorama, path: pathlib.Path, outline: Sequence[Vec], cytosol: Vec, haze: Vec,
            border: Callable[[Sequence[Vec]], Model], neighbours: Sequence[Pose],
            filling: Model) -> dict[str, list[Site]]:
-    """The neighbours are only sketched, and lie in shadow."""
-    mottled = basin(outline, cytosol, 20).painted(
+    """The neighbours are only sketched, and lie in shadow. Nobody can slip under them."""
+    mottled = basin(outline, cytosol, 15).painted(
         lambda p, colour: colour.mix(palette.MINT, 0.08 + 0.08 * wobble(p, 26).y))
     floor = baked([mottled], 6, others=cell.contents(), sun=0.25)
     bare = [replace(mesh, texture="")
-            for mesh in (basin(outline[::2], cytosol, 2), *filling, *border(outline[::2]))]
+            for mesh in (basin(outline[::3], cytosol, 2), *filling, *border(outline[::3]))]
     sketch = [mesh.painted(lambda _, colour: colour.mix(haze, 0.7))
               for mesh in baked(bare, 1, sun=0.4)]
     document = cell.document
     document.add(rooms.surroundings(haze, 480, 4.5, ARRIVAL, Vec(0, 8, 10), Vec(90, 56, 100)),
                  vrml.placed(RAKE, *cell.nodes, vrml.shapes(floor),
+                             rooms.barrier(Y * -(DEPTH + 0.5), Vec(200, 0.5, 200)),
                              vrml.shapes(baked(border(outline), 0.5, sun=0.3)),
                              document.copies(vrml.shapes(sketch), neighbours)))
     document.save(path)
@@ -97,10 +98,10 @@ def finish(cell: Diorama, path: pathlib.Path, outline: Sequence[Vec], cytosol: V
 def add_small_bodies(cell: Diorama, **places: Sequence[tuple[float, float, float, float]]) -> None:
     """Each place is x, y, z and a yaw."""
     rng = random.Random(1)
-    for kind, make, near in (("mitochondrion", organelles.mitochondrion, 16),
-                             ("lysosome", organelles.lysosome, 13),
-                             ("peroxisome", organelles.peroxisome, 13),
-                             ("ribosome", organelles.polysome, 13)):
+    for kind, make, near in (("mitochondrion", organelles.mitochondrion, 20),
+                             ("lysosome", organelles.lysosome, 22),
+                             ("peroxisome", organelles.peroxisome, 22),
+                             ("ribosome", organelles.polysome, 16)):
         poses = [at(*place, rng.uniform(0, 0.3), rng.uniform(0.9, 1.1))
                  for place in places.get(kind, ())]
         if poses:
@@ -119,16 +120,16 @@ def liver(path: pathlib.Path) -> dict[str, list[Site]]:
     cell.add("smooth-er", organelles.smooth_er,
              [at(17.5, -2, -12, 1.9, 0.1), at(-18, -3, 3, -1.0, 0.1)], 17, 1.5, SMOOTH_ER_AIMS)
     cell.add("golgi", organelles.golgi,
-             [at(9.5, -2, 10.5, 3.4, 0.1, 1.25), at(18, -2, 3.5, 3.9, 0.1, 1.05)], 20, 0.35,
+             [at(9.5, -2, 10.5, 3.4, 0.1, 1.25), at(18, -2, 3.5, 3.9, 0.1, 1.05)], 17, 0.35,
              GOLGI_AIMS)
     hub = Vec(-1, -3, 10.5)
     cell.add("centrosome", organelles.centrosome, [put(hub)], 14, 0.5, (), 0.015)
     add_small_bodies(
         cell,
         mitochondrion=[(-9, -2.5, 17, -0.5), (7, -2.5, 21, 0.4), (24, -1, -4, 1.4),
-                       (-22, -1, -7, 1.2), (-16, 0, -18, 0.7), (10, 0, -21, -0.5),
+                       (-22, -1, -7, 1.2), (-17, 0, -17.5, 0.7), (10, 0, -21, -0.5),
                        (19.5, -2, 12.5, 0.8), (-19, -2, 12, -0.8),
-                       (-9, 0, -23, 0.4), (13, -3.5, -3, 1.2)],
+                       (-8, 0, -23.5, 0.4), (13, -3.5, -3, 1.2)],
         lysosome=[(13, -2, 17, 0), (-1.5, -3, 18, 1), (-11.5, -3, 9.5, 2), (24, -1, 5, 3),
                   (-24, 0, -13.5, 4), (2, 1, -25, 5)],
         peroxisome=[(-6, -2, 23, 0), (18.5, -2, -2.5, 1), (-24.5, -1, 1, 2), (17, 0, -19, 3),
@@ -146,7 +147,7 @@ def liver(path: pathlib.Path) -> dict[str, list[Site]]:
                    callout("Centrosome", hub + Vec(0, 0.6, -0.2), Vec(0, 1.4, -1.6)),
                    callout("Cytoskeleton", fibres[9][3], Vec(5, 7, 4.5))]
     filling = [ball(Y * -3, Vec(8, 5, 8), palette.VIOLET, 20)] + [
-        ball(ORIGIN, Vec(3.8, 1.4, 1.4), palette.CORAL, 10).moved(
+        ball(ORIGIN, Vec(3.8, 1.4, 1.4), palette.CORAL, 8).moved(
             put(polar(a, rng.uniform(14, 22), -4), rng.uniform(0, 3))) for a in turns(7)]
     return finish(cell, path, outline, palette.LIVER_CYTOSOL, palette.LIVER_HAZE,
                   plasma_membrane, [put(polar(a + math.pi / 6, 59.2)) for a in turns(6)], filling)
@@ -163,7 +164,7 @@ def walled(outline: Sequence[Vec]) -> Model:
 
 def leaf(path: pathlib.Path) -> dict[str, list[Site]]:
     cell, rng = Diorama(), random.Random(3)
-    cell.add("vacuole", organelles.vacuole, [at(5.5, -2.5, -4)], 30, 2,
+    cell.add("vacuole", organelles.vacuole, [at(5.5, -2.5, -4)], 40, 2,
              [Vec(x, 3, 11) for x in steps(-10, 10, 5)], 0.04)
     add_nucleus(cell, at(-23, -1.5, -9, scale=0.8),
                 [(9.7, -1.0, 0.75), (11.6, -0.85, 0.7), (13.5, -0.7, 0.6)])
@@ -188,11 +189,11 @@ def leaf(path: pathlib.Path) -> dict[str, list[Site]]:
               for z, side in ((21, 1), (19, -1), (16.5, 1), (14, -1), (10, 1), (-15, 1))]
     add_cytoskeleton(cell, fibres)
 
-    cell.nodes += [callout("Cell wall", Vec(-12, 1.2, -27.3), Vec(-3, 5, -1)),
-                   callout("Plasma membrane", Vec(6, 0.5, -25.6), Vec(6, 6, -1)),
+    cell.nodes += [callout("Cell wall", Vec(-15, 1.2, -27.3), Vec(-3, 5, -1)),
+                   callout("Plasma membrane", Vec(21, 0.5, -25.3), Vec(1, 6, -1)),
                    callout("Cytoskeleton", fibres[4][4], Vec(0, 3, -0.5))]
     filling = [ball(Y * -4, Vec(21, 5, 13), palette.SKY, 22)] + [
-        ball(ORIGIN, Vec(5.5, 2, 3), palette.GREEN, 12).moved(put(p - Y * 3, math.atan2(p.x, p.z)))
+        ball(ORIGIN, Vec(5.5, 2, 3), palette.GREEN, 10).moved(put(p - Y * 3, math.atan2(p.x, p.z)))
         for p in oval(27, 19, 9, 3)]
     neighbours = [at(x, 0, z) for x, z in ((-77, 0), (77, 0), (-38.5, -58), (38.5, -58),
                                            (-38.5, 58), (38.5, 58))]

@@ -127,8 +127,8 @@ def respiratory(path: pathlib.Path) -> None:
     chain.carrier("Complex II", protein(proteins.COMPLEX_II, palette.MINT), -12.5, 0, (-12, -2.6))
     chain.carrier("Complex III", protein(proteins.COMPLEX_III, palette.VIOLET), -6, 0, (-3, -4.2))
     chain.carrier("Complex I", protein(proteins.COMPLEX_I, palette.BLUE), 4.5, 0, (8, -2.9))
-    chain.carrier("Q", proteins.quinone(palette.GREEN), -0.2, 0, (-0.2, -2.1), z=0.5)
-    chain.carrier("Cytochrome c", protein(proteins.SMALL_CARRIER, palette.BERRY), -12.5, -5.6,
+    chain.carrier("Q", proteins.quinone(palette.BERRY), -0.2, 0, (-0.2, -2.1), z=0.5)
+    chain.carrier("Cytochrome c", protein(proteins.SMALL_CARRIER, palette.CORAL), -12.5, -5.6,
                   (-12, -7.2))
 
     first, second, third, fourth = (4, 6), (-11.8, 3), (-5.6, 0), (-17.8, 0)
@@ -165,10 +165,10 @@ def light(path: pathlib.Path) -> None:
                   (10.6, 3))
     chain.carrier("Cytochrome b₆f", protein(proteins.CYTOCHROME_B6F, palette.VIOLET), -3, 0,
                   (-4.6, 3))
-    chain.carrier("Plastoquinone", proteins.quinone(palette.CORAL), 2, 0, (3, -2.9), z=0.5)
-    chain.carrier("Plastocyanin", protein(proteins.SMALL_CARRIER, palette.BLUE), -7.2, -4,
+    chain.carrier("Plastoquinone", proteins.quinone(palette.BERRY), 2, 0, (3, -2.9), z=0.5)
+    chain.carrier("Plastocyanin", protein(proteins.SMALL_CARRIER, palette.SKY), -7.2, -4,
                   (-7.2, -6))
-    chain.carrier("Ferredoxin", protein(proteins.SMALL_CARRIER, palette.BERRY), -13.5, 4.6,
+    chain.carrier("Ferredoxin", protein(proteins.SMALL_CARRIER, palette.SAND), -13.5, 4.6,
                   (-12.6, 6.5))
     chain.carrier("NADP⁺ reductase", protein(proteins.REDUCTASE, palette.ROSE), -19, 2.2,
                   (-18.6, 4.7))
@@ -186,7 +186,7 @@ def light(path: pathlib.Path) -> None:
     chain.stream(chain.hop(first, (-11.2, 3), fd), photon(), [(-8.4, 13), (-9.6, 1.8)], 2, z=1)
     chain.hop(fd, (-16, 3), reductase)
     chain.stream(chain.hop(reductase, (-19.6, 1.6), (-21.4, 2)),
-                 molecule(1.4, palette.SKY, "NADPH"), [(-22, 2), (-25, 4), (-26, 10)], z=1.5)
+                 molecule(1.4, palette.SKY, "NADPH"), [(-22.4, 2), (-23.6, 6), (-20.5, 11)], z=2.4)
     chain.finish(path, 14, (-23.5, -16.5, 3.8, 15))
 
 

@@ -9,12 +9,11 @@ import palette
 import proteins
 import vrml
 from meshes import Model, merged, moved
-from palette import CREAM, NIGHT, SLATE, darker, lighter
+from palette import CREAM, NIGHT, SLATE, WHITE, darker, lighter
 from shading import baked
 from shapes import ball, lathe, loft, oval, panel, ring, rod, slab, spline, tube
 from vectors import ORIGIN, Vec, X, Y, Z, about, at, polar, steps, turns
 
-WHITE = palette.rgb(0xF8F6F0)
 UPRIGHT = about(X, math.pi / 2)  # turns +Y to face the viewer
 
 
@@ -81,7 +80,7 @@ def tutor(path: pathlib.Path) -> None:
             for x in (-0.24, 0.24)]
     figure = vrml.group(head(palette.CORAL), solid(fins))
     save_button(document, path, vrml.intangible(
-        f"Billboard {{ children [{hovering(document, figure)}] }}\n"))
+        f"Billboard {{ axisOfRotation 0 0 0 children [{hovering(document, figure)}] }}\n"))
 
 
 def flask(liquid: Vec) -> Model:
@@ -162,7 +161,7 @@ def leaf() -> Model:
 
 
 def liver() -> Model:
-    colour = palette.rgb(0xC2564E)
+    colour = palette.RUST
 
     def wedge(p: Vec) -> Vec:
         return Vec(p.x, p.y * (1 - 0.9 * p.x) + 0.25 * p.x, p.z * (1 - 0.7 * p.x))

@@ -9,9 +9,8 @@ import furniture
 import palette
 import textures
 import vrml
-from furniture import WHITE
 from meshes import Mesh, Model, merged, moved
-from palette import darker, lighter
+from palette import WHITE, darker, lighter
 from shading import baked
 from shapes import ball, lathe, loft, polygon, ring, slab, tube
 from vectors import ORIGIN, Pose, Vec, Y, about, at, polar, put, steps, turns, wobble
@@ -126,7 +125,7 @@ def write(folder: pathlib.Path) -> None:
     fitting, pot = counter(rng), plant()
     counters = [against_wall(side * angle, 0.48) for side in (1, -1) for angle in (1.82, 1.38)]
     pots = [against_wall(side * angle, 0.9) for side in (1, -1) for angle in (2.13, 0.95)]
-    ornament = moved(helix(), at(-3, 0, 0.4))
+    ornament = moved(helix(), at(-3.3, 0, -0.9))
     contents = ornament + [mesh for model, poses in ((fitting, counters), (pot, pots))
                            for pose in poses for mesh in moved(model, pose)]
     room = merged(shell() + baked(floor(rng), 0.8, others=contents, sun=0)

@@ -21,7 +21,7 @@ from shading import baked
 from shapes import loft, offset, oval, ribbon, spline, tube
 from vectors import Pose, Vec, X, Y, Z, at, jitter, put, standing, steps, wobble
 
-ARRIVAL = at(0, 4, 34, pitch=-0.12)
+ARRIVAL = at(0, 4, 37, pitch=-0.12)
 HALF_THICKNESS = 1.05
 HALF_GAP = 6.0  # from the middle of a sac to the middle of either membrane
 
@@ -112,7 +112,7 @@ def mitochondrion(path: pathlib.Path) -> None:
               for x in steps(-33, 33, 8) for y in (-21, 10.5, 36)]
     enzymes = [proteins.enzyme(count, 1.05, palette.MATRIX.mix(palette.RUST, 0.1 * count))
                for count in (2, 4, 3)]
-    loop = spline([Vec(p.x, 60 + p.z, -7) + jitter(rng, 4.5).times(Vec(1, 1, 0.4))
+    loop = spline([Vec(p.x, 60 + p.z, -7) + jitter(rng, 3).times(Vec(1, 1, 0.4))
                    for p in oval(24, 13, 22)], 5, closed=True)
     ribosomes = [Vec(x, y, -6) + jitter(rng, 3).times(X + Y)
                  for x, y in ((-18, -58), (0, -72), (19, -56), (2, 60))]
@@ -120,14 +120,14 @@ def mitochondrion(path: pathlib.Path) -> None:
     synthases = [standing(swaying([Vec(x, y, 0)])[0], up) for x, y, up in (
         (-28, 23, X * -1), (-18, 29, Y), (-28, -35, X * -1), (-18, -41, Y * -1))]
     document.add(
-        rooms.surroundings(palette.LIVER_HAZE, 420, 6, ARRIVAL, Vec(0, 0, 62), Vec(130, 210, 142)),
+        rooms.surroundings(palette.LIVER_HAZE, 640, 6, ARRIVAL, Vec(0, 0, 62), Vec(130, 210, 142)),
         vrml.shapes(baked(model, 5, sun=0.08)), scatter(document, enzymes, places),
         scatter(document, [moved(organelles.ribosome(True), Pose(scale=4.5))], ribosomes),
         document.copies(vrml.shapes(baked(synthase, 1, 0.1, sun=0.4)), synthases),
-        vrml.shapes(baked([tube(loop, 0.5, palette.VIOLET, 4, closed=True)], 1, 0.09)),
+        vrml.shapes(baked([tube(loop, 0.5, palette.SKY, 4, closed=True)], 1, 0.09)),
         labels.callout("DNA", 2.4, loop[11], loop[11] + Vec(0, -6, 7)),
         labels.callout("Outer membrane", 2, swaying([Vec(-48, 0, 0)])[0], Vec(-62, 8, 1)),
-        labels.callout("Inner membrane", 0.8, Vec(-21, -12, 0), Vec(-25, -9, 1.5)),
+        labels.callout("Inner membrane", 0.8, Vec(-15, -12, 0), Vec(-19, -9, 1.5)),
         region("Matrix", -1, 12), region("Intermembrane space", 2, -8.6))
     document.save(path)
 
@@ -158,8 +158,8 @@ def thylakoid(path: pathlib.Path) -> None:
         vrml.shapes(baked(model, 5, sun=0.08)), scatter(document, enzymes, places),
         document.copies(vrml.shapes(baked(stack, 3, 0.4, viewer=Z)), list(map(put, feet))),
         vrml.shapes(baked(lamellae, 1)),
-        labels.callout("Granum", 1, Vec(-30, 10, 0), Vec(-23, 14.5, 1)),
-        labels.callout("Thylakoid membrane", 0.8, Vec(-19, -12, 0), Vec(-24, -9, 1.5)),
+        labels.callout("Granum", 1, Vec(-29.5, 10, 0), Vec(-21, 14, 1)),
+        labels.callout("Thylakoid membrane", 0.8, Vec(-13, -12, 0), Vec(-17, -9, 1.5)),
         region("Stroma", -1, 12), region("Thylakoid space", 0, -8.6))
     document.save(path)
 

@@ -28,12 +28,12 @@ def bowl(outline: Sequence[Vec], depth: float, lip: float, colour: Vec, filling:
     """A body whose top has been sliced off at y = 0. Its filling lies a little below the cut."""
     cut = 1.9
     profile = [(r / math.sin(cut), (y + math.cos(cut)) * depth)
-               for r, y in arc(1, 0, cut, 9 if fine else 4)]
+               for r, y in arc(1, 0, cut, 6 if fine else 4)]
     edge, inside = scaled_rows(outline, profile), offset(outline, -lip)
     crest = [[p + Y * (lip / 3) for p in offset(outline, -lip / 2)]] * fine
     rim = loft([outline, *crest, inside, [p - Y * sink for p in inside]],
                [lighter(colour, 0.45)] * (2 + fine) + [colour]).plain()
-    levels = [(scale, -sink) for scale in steps(1, 0, 7 if fine else 2)]
+    levels = [(scale, -sink) for scale in steps(1, 0, 5 if fine else 2)]
     floor = loft(scaled_rows(inside, levels), filling).plain()
     return [loft(edge, colour).textured(textures.HEADS, tile / 2, X, Vec(0, 0.9, -0.45)), rim,
             floor.textured(textures.CROWD, tile)]
@@ -61,7 +61,7 @@ def sac(line: Sequence[Vec], widths: Sequence[float], lower: Callable[[Vec, floa
         return ([p + step for p, step in zip(line, across)]
                 + [p - step for p, step in zip(line, across)][::-1])
 
-    downs = (1, 0.92, 0.75, 0.55, 0.35, 0.15, 0) if fine else (1, 0.75, 0)
+    downs = (1, 0.88, 0.6, 0.28, 0) if fine else (1, 0.75, 0)
     wall = [[lower(p, down) for p in around(0.02 if down == 1 else 1)] for down in downs]
     lip = [around(1), [p + Y * 0.04 for p in around(0.5)], [p - Y * 0.3 for p in around(0.01)]]
     return [loft(wall, colour), loft(lip[:2], lighter(colour, 0.7)).plain(),
@@ -79,7 +79,7 @@ def nucleus(rng: random.Random, fine: bool) -> Model:
     for start, end, band in ((0, 0.24, pale), (0.24, 0.44, gap), (0.44, 0.68, pale)):
         model.append(lathe([(edge - start, top), (edge - end, top)], band, sides).plain())
     hollow = [((edge - 0.68) * math.cos(a), top - 2.2 * math.sin(a)) for a in steps(0, 1.57, 9)]
-    plasm = lathe(hollow[::2 - fine], colour.mix(palette.PLUM, 0.3), sides)
+    plasm = lathe(hollow[::2 - fine], colour.mix(palette.PLUM, 0.45), sides)
     model.append(plasm.textured(textures.CROWD, 9).plain())
 
     pore = [lathe([(0.46, 0.06), (0.24, 0.14)], palette.CREAM, 7).plain(),
@@ -90,13 +90,13 @@ def nucleus(rng: random.Random, fine: bool) -> Model:
                         [p * (1 + 0.25 * (i % 2)) + Y * (0.1 + 0.05 * (i % 2))
                          for i, p in enumerate(beads)], [p * 0.6 + Y * 0.08 for p in beads]],
                        [colour, palette.CREAM, pale]).plain()
-    for direction in spread(110):
+    for direction in spread(110):  # none where the ER would hide it
         direction = (direction + jitter(rng, 0.06)).unit()
-        if -0.4 < direction.y < top / radius - 0.06:
+        if 0.4 * direction.z - 0.45 < direction.y < top / radius - 0.06:
             model += moved(pore, standing(direction * radius, direction))
 
     heart = Vec(0.9, top - 1.3, -0.6)
-    nucleolus = ball(heart, 2, palette.BERRY.mix(palette.ROSE, 0.1), 28 if fine else 14)
+    nucleolus = ball(heart, 2, palette.BERRY.mix(palette.ROSE, 0.4), 28 if fine else 14)
     model.append(nucleolus.moved(lambda p: p + wobble(p, 1.9) * 0.11).textured(textures.CROWD, 5))
     for strand in range(8):
         # Chromatin: a thread that loops as it winds round the nucleolus.
@@ -104,7 +104,7 @@ def nucleus(rng: random.Random, fine: bool) -> Model:
         thread = [polar(strand * 0.79 + 1.3 * s, 2.9 + 2.3 * (s if strand % 2 else 1 - s))
                   + polar(pace * math.tau * s, size * (1 + 0.4 * math.sin(9 * s + strand)),
                           0.16 * math.sin(pace * math.tau * s))
-                  for s in steps(0, 1, 60 if fine else 30)]
+                  for s in steps(0, 1, 50 if fine else 30)]
         thread = [p + Y * (top - 1.85 + 0.045 * p.dot(p)) for p in thread]
         model.append(tube(thread, 0.14, lighter(colour, 0.55 + 0.3 * (strand % 2)),
                           4 if fine else 3))
@@ -185,7 +185,7 @@ def rough_er(rng: random.Random, fine: bool, radius: float, start: float, end: f
     model = sac(line, [0.1] + [0.36] * (len(line) - 2) + [0.1], lower, palette.COBALT, fine)
 
     shape = [(0.15, -0.05), (0.13, 0.11), (0, 0.19)]
-    stud = (lathe(shape, palette.ROSE, 6).plain() if fine else
+    stud = (lathe(shape, palette.ROSE, 5).plain() if fine else
             polygon([polar(a, 0.16, 0.12) for a in turns(6)], lighter(palette.ROSE, 0.2)))
     for i, angle in enumerate(steps(start + 0.03, end - 0.03, int(length * 8))):
         outward = (place(angle) - place(angle + 0.01)).cross(Y).unit() * (1 if i % 3 == 0 else -1)
@@ -205,8 +205,8 @@ def smooth_er(rng: random.Random, fine: bool) -> Model:
     paths += [[joints[a], joints[a].mix(joints[b], 0.5) + Y * lift, joints[b]]
               for a, b, lift in ((2, 8, 1.3), (10, 18, 1.5), (4, 12, -1.3), (7, 15, -1.2))]
     if fine:
-        return [skin([Blob(point, 0.31) for path in paths
-                      for point in spline(path, 6)[1:-1]], 0.27, palette.MINT)]
+        return [skin([Blob(point, 0.32) for path in paths
+                      for point in spline(path, 6)[1:-1]], 0.3, palette.MINT)]
     rows = [tube(spline(joints[i:i + 7], 3), [0.1] + [0.38] * 17 + [0.1], palette.MINT)
             for i in (0, 7, 14)]
     return rows + [tube(spline(path, 2), [0.4, 0.34, 0.32, 0.34, 0.4], palette.MINT)
@@ -217,7 +217,7 @@ def golgi(rng: random.Random, fine: bool) -> Model:
     model = []
     for layer, span in enumerate((0.95, 1.02, 0.98, 0.86, 0.68)):
         radius, colour = 1.9 + 0.7 * layer, palette.GOLD.mix(palette.CORAL, 0.2 - 0.05 * layer)
-        shares = [math.sin(a) for a in steps(-1.56, 1.56, 27 if fine else 11)]
+        shares = [math.sin(a) for a in steps(-1.56, 1.56, 23 if fine else 11)]
         line = [polar(span * share, radius) - Vec(0, 0, 3.2) for share in shares]
         widths = [(0.17 + 0.36 * share ** 10) * math.sqrt(1.002 - share ** 24) for share in shares]
 
@@ -231,7 +231,7 @@ def golgi(rng: random.Random, fine: bool) -> Model:
             ahead = ((end - before).unit() + jitter(rng, 0.35)).unit()
             root, size = end - Y * 0.45, rng.uniform(0.24, 0.36)
             bud = root + ahead * rng.uniform(0.5, 1.2)
-            model.append(ball(bud, size, colour, 12 if fine else 6))
+            model.append(ball(bud, size, colour, 10 if fine else 6))
             if (bud - root).length() < 0.9:
                 model.append(tube([root - ahead * 0.2, root.mix(bud, 0.4), bud],
                                   [0.22, 0.1, 0.2], colour, 8 if fine else 4))
@@ -240,19 +240,19 @@ def golgi(rng: random.Random, fine: bool) -> Model:
 
 def lysosome(rng: random.Random, fine: bool) -> Model:
     """Enzymes, and scraps that they are digesting."""
-    model = bowl(oval(1.35, 1.35, 24 if fine else 12), 1.4, 0.13, palette.BERRY, palette.PLUM,
-                 0.3, fine, tile=3)
+    model = bowl(oval(1.35, 1.35, 24 if fine else 14), 1.4, 0.16,
+                 palette.BERRY.mix(palette.ROSE, 0.45), palette.PLUM, 0.3, fine, tile=3)
     for i in range(11 if fine else 6):
         spot = polar(2.4 * i, 0.29 * math.sqrt(i + 0.4), -0.25)
         colour = (palette.CREAM, palette.ROSE, palette.SAND)[i % 3]
         model.append(rod(spot, spot + jitter(rng, 0.17), rng.uniform(0.09, 0.18), colour,
-                         7 if fine else 4))
+                         6 if fine else 4))
     return moved(model, lambda p: p + wobble(p, 3.5) * 0.08)
 
 
 def peroxisome(rng: random.Random, fine: bool) -> Model:
     """Its core is a crystal of enzyme."""
-    model = bowl(oval(1.3, 1.3, 24 if fine else 12), 1.35, 0.13, palette.SKY, palette.TEAL,
+    model = bowl(oval(1.3, 1.3, 24 if fine else 14), 1.35, 0.13, palette.SKY, palette.TEAL,
                  0.3, fine, tile=3)
     core = [slab(Y * -0.2, Vec(1.1, 0.5, 1.1), palette.CREAM, 0.04).textured(
         textures.DISCS, 0.275, Z, X)]
@@ -266,7 +266,7 @@ def peroxisome(rng: random.Random, fine: bool) -> Model:
 
 def ribosome(fine: bool) -> Model:
     """A large and a small subunit, about two units from end to end."""
-    sides = 10 if fine else 5
+    sides = 8 if fine else 5
     model = [ball(X * 0.42, Vec(0.8, 0.9, 1), palette.ROSE, sides),
              ball(X * -0.6, Vec(0.5, 0.7, 0.82), lighter(palette.ROSE, 0.6), sides)]
     return moved(model if fine else [mesh.plain() for mesh in model],
@@ -303,10 +303,10 @@ def vacuole(rng: random.Random, fine: bool) -> Model:
              loft([bag[-1], edge], palette.CREAM).plain(),
              loft([edge, *sap], [palette.SKY.mix(palette.BLUE, s) for s in
                                  (1, 1, 0.75, 0.55, 0.4, 0.3, 0.25, 0.2)]).plain()]
-    for _ in range(24):
+    for _ in range(16):
         spot = polar(rng.uniform(0, math.tau), math.sqrt(rng.random())).times(Vec(14, 0, 8))
         model.append(ball(spot + Y * 3, rng.uniform(0.12, 0.36), lighter(palette.SKY, 0.7),
-                          10 if fine else 6))
+                          10 if fine else 7))
     return moved(model, lambda p: p + wobble(p, 26) * 0.8)
 
 

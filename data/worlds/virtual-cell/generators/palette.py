@@ -1,4 +1,4 @@
-"""Every colour in the generated models. Neighbours differ in lightness, not only in hue."""
+"""The colours of the generated models. Each is used on a ground of another lightness."""
 
 from vectors import Vec
 
@@ -20,6 +20,7 @@ SHADOW = Vec(0.42, 0.36, 0.52)
 INK = Vec(0.2, 0.17, 0.26)
 RIM = rgb(0xFFFBEA)
 
+WHITE = rgb(0xF8F6F0)
 CREAM = rgb(0xFFF6E0)
 SAND = rgb(0xE6CB9C)
 SUNLIGHT = rgb(0xFFF2A0)
