@@ -1,4 +1,4 @@
-"""The leaf cell and the liver cell, each sliced open among its neighbours."""
+"""The leaf cell and the liver cell, each sliced open among its neighbours. A µm is 2.5 units."""
 
 import math
 import pathlib
@@ -20,6 +20,8 @@ from vectors import ORIGIN, Pose, Vec, Y, at, jitter, polar, put, steps, turns, 
 
 DEPTH = 7
 ARRIVAL = at(0, 17, 48, pitch=-0.47)
+SMOOTH_ER_AIMS = [Vec(x, 1, z) for x in (-3.5, 3.5) for z in (0, 2.7)]
+GOLGI_AIMS = [Vec(0, 0, 0.1), Vec(1.7, 0, 0.4), Vec(-1.7, 0, 0.4)]
 
 
 def basin(outline: Sequence[Vec], colour: Vec, rings: int) -> Mesh:
@@ -46,15 +48,15 @@ def add_nucleus(cell: Diorama, centre: Pose, sheets: Sequence[tuple[float, float
 
     The innermost has no sites, since a tag there would seem to be on the nucleus.
     """
-    cell.add("nucleus", organelles.nucleus, [centre @ at(0, 0, 0, pitch=0.3)], 22, 2.2,
-             [polar(a, 3.5, 3.3) for a in turns(6)], 0.04)
+    cell.add("nucleus", organelles.nucleus, [centre @ at(0, 0, 0, pitch=0.3)], near=22,
+             reach=2.2, aims=[polar(a, 3.5, 3.3) for a in turns(6)], ink=0.04)
     for radius, start, end in sheets:
         middle = polar((start + end) / 2, radius)
 
         def sheet(rng: random.Random, fine: bool) -> Model:
             return moved(organelles.rough_er(rng, fine, radius, start, end), lambda p: p - middle)
 
-        cell.add("rough-er", sheet, [centre @ put(middle + Y * (4.9 - 0.5 * radius))], 15,
+        cell.add("rough-er", sheet, [centre @ put(middle + Y * (4.9 - 0.5 * radius))], near=15,
                  aims=[polar(start + (end - start) * share, radius + 0.5, -0.5) - middle
                        for share in (0.3, 0.7) if radius > 10])
 
@@ -105,11 +107,7 @@ def add_small_bodies(cell: Diorama, **places: Sequence[tuple[float, float, float
         poses = [at(*place, rng.uniform(0, 0.3), rng.uniform(0.9, 1.1))
                  for place in places.get(kind, ())]
         if poses:
-            cell.add(kind, make, poses, near, 0.5, ink=0.025)
-
-
-SMOOTH_ER_AIMS = [Vec(x, 1, z) for x in (-3.5, 3.5) for z in (0, 2.7)]
-GOLGI_AIMS = [Vec(0, 0, 0.1), Vec(1.7, 0, 0.4), Vec(-1.7, 0, 0.4)]
+            cell.add(kind, make, poses, near=near, reach=0.5, ink=0.025)
 
 
 def liver(path: pathlib.Path) -> dict[str, list[Site]]:
@@ -118,12 +116,14 @@ def liver(path: pathlib.Path) -> dict[str, list[Site]]:
         (9.7, -2.2, -0.2), (9.7, -0.15, 2.1), (11.6, -2.0, -0.8), (11.6, -0.75, 0.7),
         (11.6, 0.75, 1.9), (13.5, -1.7, -0.3), (13.5, -0.25, 1.3)])
     cell.add("smooth-er", organelles.smooth_er,
-             [at(17.5, -2, -12, 1.9, 0.1), at(-18, -3, 3, -1.0, 0.1)], 17, 1.5, SMOOTH_ER_AIMS)
+             [at(17.5, -2, -12, 1.9, 0.1), at(-18, -3, 3, -1, 0.1)],
+             near=17, reach=1.5, aims=SMOOTH_ER_AIMS)
     cell.add("golgi", organelles.golgi,
-             [at(9.5, -2, 10.5, 3.4, 0.1, 1.25), at(18, -2, 3.5, 3.9, 0.1, 1.05)], 17, 0.35,
-             GOLGI_AIMS)
+             [at(9.5, -2, 10.5, 3.4, 0.1, 1.25), at(18, -2, 3.5, 3.9, 0.1, 1.05)],
+             near=17, reach=0.35, aims=GOLGI_AIMS)
     hub = Vec(-1, -3, 10.5)
-    cell.add("centrosome", organelles.centrosome, [put(hub)], 14, 0.5, (), 0.015)
+    cell.add("centrosome", organelles.centrosome, [put(hub)],
+             near=14, reach=0.5, aims=(), ink=0.015)
     add_small_bodies(
         cell,
         mitochondrion=[(-9, -2.5, 17, -0.5), (7, -2.5, 21, 0.4), (24, -1, -4, 1.4),
@@ -145,7 +145,7 @@ def liver(path: pathlib.Path) -> dict[str, list[Site]]:
     outline = spline([polar(a + d, 30.2) for a in turns(6) for d in (-0.14, 0.14)], 6, closed=True)
     cell.nodes += [callout("Plasma membrane", outline[-26] * 1.015 + Y * 0.5, Vec(-4, 5, 0)),
                    callout("Centrosome", hub + Vec(0, 0.6, -0.2), Vec(0, 1.4, -1.6)),
-                   callout("Cytoskeleton", fibres[9][3], Vec(5, 7, 4.5))]
+                   callout("Cytoskeleton", spline(fibres[9], 5)[-3], Vec(-1, 4, 1.2))]
     filling = [ball(Y * -3, Vec(8, 5, 8), palette.VIOLET, 20)] + [
         ball(ORIGIN, Vec(3.8, 1.4, 1.4), palette.CORAL, 8).moved(
             put(polar(a, rng.uniform(14, 22), -4), rng.uniform(0, 3))) for a in turns(7)]
@@ -164,20 +164,20 @@ def walled(outline: Sequence[Vec]) -> Model:
 
 def leaf(path: pathlib.Path) -> dict[str, list[Site]]:
     cell, rng = Diorama(), random.Random(3)
-    cell.add("vacuole", organelles.vacuole, [at(5.5, -2.5, -4)], 40, 2,
-             [Vec(x, 3, 11) for x in steps(-10, 10, 5)], 0.04)
+    cell.add("vacuole", organelles.vacuole, [at(5.5, -2.5, -4)], near=40, reach=2,
+             aims=[Vec(x, 3, 11) for x in steps(-10, 10, 5)], ink=0.04)
     add_nucleus(cell, at(-23, -1.5, -9, scale=0.8),
                 [(9.7, -1.0, 0.75), (11.6, -0.85, 0.7), (13.5, -0.7, 0.6)])
     cell.add("chloroplast", organelles.chloroplast, [
         at(x, y, z, yaw, 0.05) for x, y, z, yaw in (
             (-9, -2, 19.5, -0.1), (8, -2, 20, 0.1), (25, -1.5, 17.5, 0.6), (29.5, -0.5, 3, 1.4),
             (28, 0, -15, -1.0), (14, 0.5, -21, -0.1), (1.5, 0.5, -21.3, 0), (-11, 0.5, -20.5, 0.2),
-            (-25.5, -1.5, 18, -0.55))], 17, 0.6, [Vec(1.2, 1.5, 1.2)])
-    cell.add("smooth-er", organelles.smooth_er, [at(-23, -3.5, 8, 0.1, 0.1, 0.9)], 17, 1.5,
-             SMOOTH_ER_AIMS)
+            (-25.5, -1.5, 18, -0.55))], near=17, reach=0.6, aims=[Vec(1.2, 1.5, 1.2)])
+    cell.add("smooth-er", organelles.smooth_er, [at(-23, -3.5, 8, 0.1, 0.1, 0.9)],
+             near=17, reach=1.5, aims=SMOOTH_ER_AIMS)
     cell.add("golgi", organelles.golgi,
-             [at(-12, -2.5, 11, 3.0, 0.1, 0.8), at(15, -2.5, 13, 3.4, 0.1, 0.8)], 16, 0.35,
-             GOLGI_AIMS)
+             [at(-12, -2.5, 11, 3.0, 0.1, 0.8), at(15, -2.5, 13, 3.4, 0.1, 0.8)],
+             near=16, reach=0.35, aims=GOLGI_AIMS)
     add_small_bodies(
         cell,
         mitochondrion=[(-1.5, -2.5, 12.5, 0.1), (23.5, -2, 9.5, 0.6), (-28, 0.5, -19, 0.6),

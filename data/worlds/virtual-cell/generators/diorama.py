@@ -25,9 +25,12 @@ class Diorama:
         self.structures: list[tuple[str, Model]] = []
         self.aims: list[tuple[int, Vec]] = []
 
-    def add(self, kind: str, make: Maker, poses: Sequence[Pose], near: float, reach: float = 1,
+    def add(self, kind: str, make: Maker, poses: Sequence[Pose], *, near: float, reach: float = 1,
             aims: Sequence[Vec] = (ORIGIN,), ink: float = 0.03) -> None:
-        """Within the distance near, the fine model is shown. A site is sought over each aim."""
+        """Within the distance near, the fine model is shown. Shadows fall as far as reach.
+
+        A site is sought close to each aim.
+        """
         fine, coarse = (make(random.Random(kind), is_fine) for is_fine in (True, False))
         viewer = TOWARDS_VIEWER.mix(Y, 0.5).unit() if len(poses) > 1 else TOWARDS_VIEWER
         node = vrml.by_distance(vrml.shapes(baked(fine, reach, ink)), near,

@@ -17,8 +17,8 @@ from vectors import ORIGIN, Vec, X, Y, Z, about, at, polar, steps, turns
 UPRIGHT = about(X, math.pi / 2)  # turns +Y to face the viewer
 
 
-def solid(model: Model, ink: float = 0.006) -> str:
-    return vrml.shapes(baked(model, 0.15, ink, sun=0.3))
+def solid(model: Model, ink: float = 0.006, viewer: Vec | None = None) -> str:
+    return vrml.shapes(baked(model, 0.15, ink, sun=0.3, viewer=viewer))
 
 
 def save_button(document: vrml.Document, path: pathlib.Path, *nodes: str) -> None:
@@ -40,7 +40,7 @@ def head(trim: Vec) -> str:
     smile = [Vec(0.05 * math.sin(a), -0.028 - 0.04 * math.cos(a), 0.233) for a in steps(-1, 1, 7)]
     face = [ball(Vec(x, 0.02, 0.228), Vec(0.027, 0.04, 0.012), palette.MINT, 12)
             for x in (-0.08, 0.08)] + [tube(smile, 0.007, palette.MINT)]
-    return vrml.group(solid(shell), vrml.shapes(merged(face)))
+    return vrml.group(solid(shell, viewer=Z), vrml.shapes(merged(face)))
 
 
 def mentor(path: pathlib.Path) -> None:
@@ -58,7 +58,7 @@ def mentor(path: pathlib.Path) -> None:
                 [Vec(0.22, 1.08, 0), Vec(0.38, 0.88, 0.05), Vec(0.36, 0.76, 0.24)]):
         body += [tube(spline(arm, 5), 0.05, WHITE, 10), ball(arm[-1], 0.072, palette.TEAL, 12)]
     document = vrml.Document()
-    figure = vrml.group(solid(body), vrml.placed(at(0, 1.45, 0), head(palette.TEAL)))
+    figure = vrml.group(solid(body, viewer=Z), vrml.placed(at(0, 1.45, 0), head(palette.TEAL)))
     save_button(document, path, shadow(0.38, 0.38),
                 f"Billboard {{ children [{hovering(document, figure)}] }}\n")
 
@@ -152,7 +152,7 @@ def leaf() -> Model:
                    0.25 * abs(across) * width - 0.2 * along ** 2)
 
     rows = [[place(along, across) + Z * z for z, sides in ((0.012, (-1, 1)), (-0.012, (1, -1)))
-             for across in steps(*sides, 7)] for along in steps(0, 1, 17)]
+             for across in steps(*sides, 5)] for along in steps(0, 1, 15)]
     rib = [Vec(0.02, -0.58, 0)] + [place(along, 0) + Z * 0.012 for along in steps(0, 0.94, 10)]
     veins = [tube([place(start + 0.17 * s, side * 0.85 * s) + Z * 0.015 for s in steps(0, 1, 4)],
                   0.007, palette.LIME, 4).plain()
@@ -202,7 +202,7 @@ def station(path: pathlib.Path, title: str, colour: Vec, emblem: Model) -> None:
     document = vrml.Document()
     save_button(document, path, solid(stand), shadow(0.88, 0.88),
                 vrml.placed(at(0, 1.7, -0.2), portal(0.8, colour)),
-                vrml.placed(at(0, 1.7, 0.15), hovering(document, solid(emblem, 0.008))),
+                vrml.placed(at(0, 1.7, 0.15), hovering(document, solid(emblem, 0.008, Z))),
                 vrml.placed(at(0, 2.72, -0.14), vrml.text(title, 0.25, CREAM)))
 
 

@@ -13,7 +13,7 @@ from meshes import Mesh, Model, merged, moved
 from palette import WHITE, darker, lighter
 from shading import baked
 from shapes import ball, lathe, loft, polygon, ring, slab, tube
-from vectors import ORIGIN, Pose, Vec, Y, about, at, polar, put, steps, turns, wobble
+from vectors import ORIGIN, Pose, Vec, Y, Z, about, at, polar, put, steps, turns, wobble
 
 RADIUS, EAVES = 7.5, 3.3
 MURAL, WINDOWS = 2.2, 1.0  # the angles at which they begin and end, either side of +Z
@@ -112,11 +112,12 @@ def helix() -> Model:
 
 def plant() -> Model:
     model = [lathe([(0.17, 0), (0.26, 0.42), (0.23, 0.42), (0, 0.36)], palette.CORAL, 14)]
+    blade = furniture.leaf()[0].plain()
     for i in range(6):
         lean = about(Y, 2.4 * i) @ at(0, 0.4, 0, pitch=0.75 - 0.12 * i)
         reach = 0.45 + 0.1 * i
         model += [tube([lean(ORIGIN), lean(Y * reach)], 0.012, palette.LIME, 4),
-                  furniture.leaf()[0].moved(lean @ at(0, reach + 0.25, 0, math.pi, scale=0.65))]
+                  blade.moved(lean @ at(0, reach + 0.25, 0, math.pi, scale=0.65))]
     return model
 
 
@@ -141,6 +142,6 @@ DirectionalLight {{ direction 0.35 -0.8 -0.48 intensity 0.4 ambientIntensity 0.6
 Collision {{ proxy {vrml.shape(glass)} children {vrml.shapes(baked(garden(rng), 0.1, sun=0.4))} }}
 """)
     document.add(vrml.shapes(room), furniture.solid(ornament),
-                 document.copies(furniture.solid(fitting), counters),
+                 document.copies(furniture.solid(fitting, viewer=Z), counters),
                  document.copies(furniture.solid(pot), pots))
     document.save(folder / "lab.wrz")

@@ -46,7 +46,9 @@ def fence(path: Sequence[Vec], width: float, drop: float, colour: Vec, fine: boo
     rows = [[p + Y * y for p in offset(path, side * width)] for side, y in section]
     if fine:
         return loft(rows, colours)
-    return loft([rows[i] for i in (0, 1, 4, 5)], [colours[i] for i in (0, 2, 3, 5)]).plain()
+    # With no outline, dark feet tell one fold from the next.
+    foot, top = colour.times(colour).times(palette.SHADOW), lighter(colour, 0.35)
+    return loft([rows[i] for i in (0, 1, 4, 5)], [foot, top, top, foot]).plain()
 
 
 def sac(line: Sequence[Vec], widths: Sequence[float], lower: Callable[[Vec, float], Vec],
@@ -186,7 +188,7 @@ def rough_er(rng: random.Random, fine: bool, radius: float, start: float, end: f
 
     shape = [(0.15, -0.05), (0.13, 0.11), (0, 0.19)]
     stud = (lathe(shape, palette.ROSE, 5).plain() if fine else
-            polygon([polar(a, 0.16, 0.12) for a in turns(6)], lighter(palette.ROSE, 0.2)))
+            polygon([polar(a, 0.17, 0.22) for a in turns(6)], lighter(palette.ROSE, 0.2)))
     for i, angle in enumerate(steps(start + 0.03, end - 0.03, int(length * 8))):
         outward = (place(angle) - place(angle + 0.01)).cross(Y).unit() * (1 if i % 3 == 0 else -1)
         down = 0.07 + 0.62 * ((i * 0.382 + rng.random() * 0.3) % 1)

@@ -104,5 +104,6 @@ class Document:
                 + self.following(node, path, clock, lead))
 
     def save(self, path: pathlib.Path) -> None:
+        """Compressed, since a whole class fetches it at once."""
         data = (HEADER + "".join(self.nodes)).encode()
-        path.write_bytes(gzip.compress(data, 4, mtime=0) if path.suffix == ".wrz" else data)
+        path.write_bytes(gzip.compress(data, 4, mtime=0))
