@@ -20,5 +20,26 @@
       <default>false</default>
       <summary>Reduce motion</summary>
     </key>
+    <key name="pause-animations" type="b">
+      <default>false</default>
+      <summary>Pause animations</summary>
+    </key>
+    <key name="speed" type="d">
+      <range min="0.25" max="2"/>
+      <default>1</default>
+      <summary>Speed</summary>
+      <description>A multiple of the world’s speed, for moving and turning.</description>
+    </key>
+    <key name="field-of-view" type="d">
+      <range min="0.6" max="1.6"/>
+      <default>1</default>
+      <summary>Field of view</summary>
+      <description>A multiple of the world’s field of view.</description>
+    </key>
+    <key name="key-bindings" type="a{ss}">
+      <default>{}</default>
+      <summary>Keys</summary>
+      <description>The keys that have been changed, such as {'forward': 'i'}.</description>
+    </key>
   </schema>
 </schemalist>

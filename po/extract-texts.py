@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Lists what people read in lesson and world files, as a .pot file for xgettext to merge.
 
-usage: extract-texts.py DATA_FOLDER OUTPUT
+usage: extract-texts.py DATA_FOLDER OUTPUT [GENERATED_FILE...]
 """
 
+import gzip
 import json
 import pathlib
 import re
@@ -34,14 +35,25 @@ def find_texts(value: object, member: str) -> Iterator[tuple[str, str]]:
                         else find_texts(item, name))
 
 
-def main(data: pathlib.Path, output: pathlib.Path) -> None:
+def find_scenery_texts(path: pathlib.Path) -> list[str]:
+    source = gzip.decompress(path.read_bytes()) if path.suffix == ".wrz" else path.read_bytes()
+    return re.findall(r'Text { string "([^"]*)"[^}]* language "en-x-cytosol"', source.decode())
+
+
+def main(data: pathlib.Path, output: pathlib.Path, *generated: pathlib.Path) -> None:
+    found = [(text, f"A “{member}”.", path.relative_to(data.parent))
+             for path in sorted([*data.glob("lessons/*.json"), *data.glob("worlds/*/world.json")])
+             for member, text in find_texts(json.loads(path.read_text("utf-8")), "")]
+    found += [(text, "On a sign, which has little room to spare.", path)
+              for path in generated if path.suffix in (".wrl", ".wrz")
+              for text in find_scenery_texts(path)]
+
     notes: dict[str, list[str]] = {}
-    for path in sorted([*data.glob("lessons/*.json"), *data.glob("worlds/*/world.json")]):
-        for member, text in find_texts(json.loads(path.read_text("utf-8")), ""):
-            if re.search(r"[^\W\d_]", text):
-                notes.setdefault(text, []).extend(
-                    [f"#. A “{member}”.", f"#: {path.relative_to(data.parent)}"]
-                    + [f"#. Keep {slot} as it is." for slot in re.findall(r"\$\w+", text)])
+    for text, note, path in found:
+        if re.search(r"[^\W\d_]", text):
+            notes.setdefault(text, []).extend(
+                [f"#. {note}", f"#: {path}"]
+                + [f"#. Keep {slot} as it is." for slot in re.findall(r"\$\w+", text)])
 
     output.write_text(HEADER + "".join(
         "\n".join(sorted(set(lines)))
@@ -50,4 +62,4 @@ def main(data: pathlib.Path, output: pathlib.Path) -> None:
 
 
 if __name__ == "__main__":
-    main(pathlib.Path(sys.argv[1]), pathlib.Path(sys.argv[2]))
+    main(*map(pathlib.Path, sys.argv[1:]))

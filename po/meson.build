@@ -1,6 +1,7 @@
 texts = custom_target('texts.pot',
+  input: virtual_cell_models,
   output: 'texts.pot',
-  command: [find_program('extract-texts.py'), meson.project_source_root() / 'data', '@OUTPUT@'],
+  command: [find_program('extract-texts.py'), meson.project_source_root() / 'data', '@OUTPUT@', '@INPUT@'],
   build_by_default: true,
   build_always_stale: true,
 )

@@ -5,6 +5,7 @@
     <file>directive-window.ui</file>
     <file>form-pane.ui</file>
     <file>goal-bar.ui</file>
+    <file>high-contrast.css</file>
     <file>join-form.ui</file>
     <file>lab-book.ui</file>
     <file>shelf.ui</file>
@@ -13,7 +14,6 @@
     <file>window.ui</file>
     <file>world-page.ui</file>
     <file>world-tools.ui</file>
-    <file alias="gtk/help-overlay.ui">shortcuts.ui</file>
     <file alias="icons/scalable/apps/org.cytosol.Cytosol.svg">org.cytosol.Cytosol.svg</file>
     <file alias="icons/scalable/actions/cytosol-thing-symbolic.svg">cytosol-thing-symbolic.svg</file>
   </gresource>

@@ -215,7 +215,7 @@ join (CytPlay *self, const CytAddress *address, const CytLogin *login, int retry
 
   self->session = cyt_session_new (address, login);
   cyt_link_set_persistence (cyt_session_get_link (self->session), MAX (retry_seconds, 0));
-  cyt_guide_set_reduced_motion (cyt_session_get_guide (self->session), TRUE);
+  cyt_space_get_navigator (cyt_session_get_space (self->session))->glides = FALSE;
 
   CytSpace *space = cyt_session_get_space (self->session);
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/cyt-shortcuts.h"
 #include "ui/cyt-window.h"
 #include "ui/preferences/cyt-appearance.h"
 #include "ui/preferences/cyt-preferences.h"
@@ -33,6 +34,12 @@ show_preferences (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+show_shortcuts (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cyt_shortcuts_present (gtk_application_get_active_window (self));
+}
+
+static void
 quit (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   gtk_window_close (gtk_application_get_active_window (self));
@@ -43,20 +50,8 @@ cyt_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = { { "about", show_about },
                                           { "preferences", show_preferences },
+                                          { "shortcuts", show_shortcuts },
                                           { "quit", quit } };
-  static const char *const accelerators[][3] = {
-    { "app.preferences", "<Control>comma" },
-    { "app.quit", "<Control>q" },
-    { "win.open", "<Control>o" },
-    { "win.leave", "<Control>w" },
-    { "win.sidebar", "F9" },
-    { "win.panel::nearby", "<Alt>1" },
-    { "win.panel::goals", "<Alt>2" },
-    { "win.panel::lab-book", "<Alt>3" },
-    { "win.panel::shelf", "<Alt>4" },
-    { "win.panel::form", "<Alt>0" },
-  };
-
   G_APPLICATION_CLASS (cyt_application_parent_class)->startup (application);
 
   g_autoptr (GtkCssProvider) style = gtk_css_provider_new ();
@@ -70,9 +65,7 @@ cyt_application_startup (GApplication *application)
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
-  for (guint i = 0; i < G_N_ELEMENTS (accelerators); i++)
-    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i][0],
-                                           &accelerators[i][1]);
+  cyt_shortcuts_install (GTK_APPLICATION (application));
 }
 
 static void

@@ -1,5 +1,7 @@
 #include "ui/cyt-widgets.h"
 
+#include "ui/cyt-announcer.h"
+
 #define NEAR_END_PIXELS 24
 
 void
@@ -44,8 +46,15 @@ cyt_caption_new (const char *text)
 void
 cyt_label_show_text (GtkLabel *label, const char *text)
 {
+  gboolean is_new = g_strcmp0 (text, gtk_label_get_text (label)) != 0;
+
   gtk_label_set_text (label, text ?: "");
   gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && text[0] != '\0');
+
+  /* A banner tells of something that has gone wrong. */
+  if (is_new && gtk_widget_get_visible (GTK_WIDGET (label))
+      && gtk_style_context_has_class (gtk_widget_get_style_context (GTK_WIDGET (label)), "banner"))
+    cyt_announce (GTK_WIDGET (label), text);
 }
 
 GtkWidget *

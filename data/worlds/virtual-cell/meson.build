@@ -1,6 +1,6 @@
 virtual_cell_dir = worlddir / 'virtual-cell'
 
-custom_target('virtual-cell',
+virtual_cell_models = custom_target('virtual-cell',
   command: [find_program('python3'), '-B', files('generators/generate.py'), '@OUTDIR@'],
   depend_files: files(
     'generators/blobs.py',

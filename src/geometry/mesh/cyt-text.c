@@ -1,5 +1,6 @@
 /* Text and FontStyle (6.47, 6.20), as outlines from Pango filled with triangles. */
 
+#include <libintl.h>
 #include <pango/pangocairo.h>
 
 #include "geometry/mesh/cyt-meshers.h"
@@ -192,11 +193,20 @@ set_column (Typesetter *self, const char *text, float length, float offset, floa
     }
 }
 
+/* Cytosol's own worlds have names in their scenery, and ask for them to be translated. */
+static const char *
+get_string (const CytTextNode *node, const CytFontStyleNode *style, guint index)
+{
+  const char *string = cyt_array_index (node->string, char *, index);
+
+  return g_strcmp0 (style->language, "en-x-cytosol") == 0 && string[0] != '\0' ? gettext (string)
+                                                                               : string;
+}
+
 static void
 set_text (Typesetter *self, const CytTextNode *node)
 {
   const CytFontStyleNode *style = self->style;
-  char *const *strings = cyt_array_data (node->string);
   guint count = cyt_array_length (node->string);
   g_autofree float *lengths = g_new (float, count);
   float longest = 0, pitch = style->size * style->spacing;
@@ -206,7 +216,7 @@ set_text (Typesetter *self, const CytTextNode *node)
       float asked =
         i < cyt_array_length (node->length) ? cyt_array_index (node->length, float, i) : 0;
 
-      lengths[i] = asked > 0 ? asked : natural_length (self, strings[i]);
+      lengths[i] = asked > 0 ? asked : natural_length (self, get_string (node, style, i));
       longest = MAX (longest, lengths[i]);
     }
 
@@ -214,9 +224,9 @@ set_text (Typesetter *self, const CytTextNode *node)
   gboolean lines_advance = style->horizontal ? style->topToBottom : style->leftToRight;
 
   for (guint i = 0; i < count; i++)
-    (style->horizontal ? set_row : set_column) (self, strings[i], lengths[i] * squeeze,
-                                                pitch * (lines_advance ? i : count - 1 - i),
-                                                style->size + pitch * (count - 1));
+    (style->horizontal ? set_row : set_column) (
+      self, get_string (node, style, i), lengths[i] * squeeze,
+      pitch * (lines_advance ? i : count - 1 - i), style->size + pitch * (count - 1));
 }
 
 CytMesh *

@@ -5,13 +5,14 @@
 #include <glib/gi18n.h>
 
 #include "ui/cyt-widgets.h"
+#include "ui/preferences/cyt-hotkeys.h"
 #include "world/panels/cyt-guide.h"
 
 struct _CytGoalBar
 {
   GtkBox parent_instance;
 
-  GtkLabel *progress, *goal, *proceed_label, *home_label;
+  GtkLabel *progress, *goal, *proceed_label, *proceed_key, *home_label, *home_key;
   GtkWidget *proceed, *home;
 
   CytSession *session;
@@ -74,13 +75,13 @@ on_home (CytGoalBar *self)
 }
 
 static void
-follow_settings (CytGoalBar *self)
+show_keys (CytGoalBar *self)
 {
-  gboolean animates;
+  g_autofree char *proceed = cyt_hotkey_get_label (CYT_HOTKEY_GOAL),
+                  *home = cyt_hotkey_get_label (CYT_HOTKEY_HOME);
 
-  g_object_get (gtk_settings_get_default (), "gtk-enable-animations", &animates, NULL);
-  if (self->session != NULL)
-    cyt_guide_set_reduced_motion (cyt_session_get_guide (self->session), !animates);
+  gtk_label_set_text (self->proceed_key, proceed);
+  gtk_label_set_text (self->home_key, home);
 }
 
 void
@@ -100,7 +101,6 @@ cyt_goal_bar_set_session (CytGoalBar *self, CytSession *session)
   g_signal_connect_swapped (cyt_session_get_guide (session), "changed", G_CALLBACK (refresh), self);
   g_signal_connect_swapped (cyt_session_get_panel (session, CYT_PANEL_OFFERS), "items-changed",
                             G_CALLBACK (refresh), self);
-  follow_settings (self);
   refresh (self);
 }
 
@@ -116,6 +116,8 @@ cyt_goal_bar_class_init (CytGoalBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytGoalBar, proceed_label);
   gtk_widget_class_bind_template_child (widget_class, CytGoalBar, home);
   gtk_widget_class_bind_template_child (widget_class, CytGoalBar, home_label);
+  gtk_widget_class_bind_template_child (widget_class, CytGoalBar, home_key);
+  gtk_widget_class_bind_template_child (widget_class, CytGoalBar, proceed_key);
   gtk_widget_class_bind_template_callback (widget_class, on_proceed);
   gtk_widget_class_bind_template_callback (widget_class, on_home);
 }
@@ -124,6 +126,5 @@ static void
 cyt_goal_bar_init (CytGoalBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect_object (gtk_settings_get_default (), "notify::gtk-enable-animations",
-                           G_CALLBACK (follow_settings), self, G_CONNECT_SWAPPED);
+  cyt_hotkeys_follow (self, G_CALLBACK (show_keys));
 }

@@ -29,11 +29,27 @@ override (const char *property, gboolean is_wanted, ...)
 static void
 apply_style (void)
 {
+  static GtkCssProvider *contrast;
+  g_autofree char *theme = NULL;
+
   override ("gtk-application-prefer-dark-theme", desktop_is_dark, TRUE, NULL);
   override ("gtk-theme-name",
             desktop_has_high_contrast
               || g_settings_get_boolean (cyt_settings_get (), "high-contrast"),
             desktop_is_dark ? "HighContrastInverse" : "HighContrast", NULL);
+
+  if (contrast == NULL)
+    {
+      contrast = gtk_css_provider_new ();
+      gtk_style_context_add_provider_for_screen (gdk_screen_get_default (),
+                                                 GTK_STYLE_PROVIDER (contrast),
+                                                 GTK_STYLE_PROVIDER_PRIORITY_APPLICATION + 1);
+    }
+  g_object_get (gtk_settings_get_default (), "gtk-theme-name", &theme, NULL);
+  if (g_str_has_prefix (theme, "HighContrast"))
+    gtk_css_provider_load_from_resource (contrast, "/org/cytosol/Cytosol/high-contrast.css");
+  else
+    gtk_css_provider_load_from_data (contrast, "", 0, NULL);
 }
 
 static void

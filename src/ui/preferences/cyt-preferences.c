@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/preferences/cyt-controls-page.h"
 #include "ui/preferences/cyt-preference-rows.h"
 
 static void
@@ -15,6 +16,9 @@ fill_display (GtkBox *page)
   cyt_preferences_add_switch (group, "high-contrast", _ ("High contrast"), NULL);
   cyt_preferences_add_switch (group, "reduce-motion", _ ("Reduce motion"),
                               _ ("The view jumps instead of gliding, and panels do not slide."));
+  cyt_preferences_add_switch (
+    group, "pause-animations", _ ("Pause animations"),
+    _ ("Things that go round and round hold still. Some lessons ask you to watch them."));
 }
 
 static const struct
@@ -23,6 +27,7 @@ static const struct
   void (*fill) (GtkBox *page);
 } pages[] = {
   { N_ ("Display"), fill_display },
+  { N_ ("Controls"), cyt_controls_page_fill },
 };
 
 static GtkWidget *

@@ -1,72 +1,36 @@
 #include "ui/world/cyt-keys.h"
 
+#include "ui/preferences/cyt-hotkeys.h"
 #include "vrml/run/cyt-sensors.h"
-
-/* Letters go by where they are on the keyboard, as X11 and Wayland both number them, so that
- * W, A, S and D make the same shape in any layout. */
-enum
-{
-  CODE_Q = 24,
-  CODE_W = 25,
-  CODE_E = 26,
-  CODE_A = 38,
-  CODE_S = 39,
-  CODE_D = 40
-};
-
-static const struct
-{
-  guint code, keyval;
-  CytIntent intent;
-} keys[] = {
-  { .code = CODE_W, .intent.move.z = -1 },
-  { .code = CODE_S, .intent.move.z = 1 },
-  { .code = CODE_A, .intent.move.x = -1 },
-  { .code = CODE_D, .intent.move.x = 1 },
-  { .code = CODE_E, .intent.move.y = 1 },
-  { .code = CODE_Q, .intent.move.y = -1 },
-  { .keyval = GDK_KEY_Up, .intent.move.z = -1 },
-  { .keyval = GDK_KEY_Down, .intent.move.z = 1 },
-  { .keyval = GDK_KEY_Left, .intent.turn.x = 1 },
-  { .keyval = GDK_KEY_Right, .intent.turn.x = -1 },
-  { .keyval = GDK_KEY_Page_Up, .intent.turn.y = 1 },
-  { .keyval = GDK_KEY_Page_Down, .intent.turn.y = -1 },
-  { .keyval = GDK_KEY_Shift_L, .intent.is_fast = TRUE },
-  { .keyval = GDK_KEY_Shift_R, .intent.is_fast = TRUE },
-};
 
 gboolean
 cyt_keys_take_event (CytKeys *self, const GdkEventKey *event)
 {
-  gboolean is_press = event->type == GDK_KEY_PRESS;
+  CytHotkey hotkey = cyt_hotkey_find (event);
 
-  if (is_press && event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK))
+  if (hotkey > CYT_HOTKEY_HURRY)
     return FALSE;
+  *self = event->type == GDK_KEY_PRESS ? *self | 1u << hotkey : *self & ~(1u << hotkey);
+  return TRUE;
+}
 
-  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
-    if (keys[i].code != 0 ? keys[i].code == event->hardware_keycode
-                          : keys[i].keyval == event->keyval)
-      {
-        *self = is_press ? *self | 1u << i : *self & ~(1u << i);
-        return TRUE;
-      }
-  return FALSE;
+static float
+weigh (CytKeys self, CytHotkey more, CytHotkey less)
+{
+  return (float) (self >> more & 1) - (float) (self >> less & 1);
 }
 
 CytIntent
 cyt_keys_get_intent (CytKeys self)
 {
-  CytIntent sum = { 0 };
-
-  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
-    if (self & 1u << i)
-      {
-        sum.move = cyt_vec3_add (sum.move, keys[i].intent.move);
-        sum.turn.x += keys[i].intent.turn.x;
-        sum.turn.y += keys[i].intent.turn.y;
-        sum.is_fast |= keys[i].intent.is_fast;
-      }
-  return sum;
+  return (CytIntent){
+    .move = { weigh (self, CYT_HOTKEY_RIGHT, CYT_HOTKEY_LEFT),
+              weigh (self, CYT_HOTKEY_RISE, CYT_HOTKEY_SINK),
+              weigh (self, CYT_HOTKEY_BACK, CYT_HOTKEY_FORWARD) },
+    .turn = { weigh (self, CYT_HOTKEY_TURN_LEFT, CYT_HOTKEY_TURN_RIGHT),
+              weigh (self, CYT_HOTKEY_LOOK_UP, CYT_HOTKEY_LOOK_DOWN) },
+    .is_fast = self >> CYT_HOTKEY_HURRY & 1,
+  };
 }
 
 static CytActionKey

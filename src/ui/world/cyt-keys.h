@@ -8,7 +8,7 @@
 
 G_BEGIN_DECLS
 
-/* A bit for each key. None is held when it is zero. */
+/* A bit for each CytHotkey. None is held when it is zero. */
 typedef guint CytKeys;
 
 /* Returns: whether @event was for a movement key */

@@ -1,12 +1,16 @@
 #include "ui/world/cyt-view.h"
 
 #include "render/cyt-renderer.h"
+#include "ui/preferences/cyt-hotkeys.h"
+#include "ui/world/cyt-comfort.h"
 #include "ui/world/cyt-keys.h"
 
 /* In software, moving pictures have hard edges. One that has come to rest is drawn once more with
  * smooth ones, unless that would take long enough to be felt. */
 #define REST_MS 350
 #define MAX_PRIMITIVES_TO_SMOOTH 200000
+
+#define DRAG_PER_SCROLL 0.05 /* in picture heights */
 
 typedef enum
 {
@@ -249,7 +253,7 @@ on_key (GtkWidget *widget, GdkEventKey *event)
   cyt_keys_report (event, cyt_space_get_scene_now (self->space));
   if (cyt_keys_take_event (&keys, event))
     hold_keys (self, keys);
-  else if (event->type == GDK_KEY_PRESS && gdk_keyval_to_lower (event->keyval) == GDK_KEY_f)
+  else if (event->type == GDK_KEY_PRESS && cyt_hotkey_find (event) == CYT_HOTKEY_FLY)
     toggle_flying (self);
   else
     return GDK_EVENT_PROPAGATE;
@@ -275,7 +279,7 @@ on_button_press (GtkWidget *widget, GdkEventButton *event)
   self->pointer = (CytVec2){ event->x, event->y };
   self->has_pointer = TRUE;
   self->drag_button = event->button;
-  if (event->button != GDK_BUTTON_PRIMARY)
+  if (event->button != GDK_BUTTON_PRIMARY || event->state & GDK_SHIFT_MASK)
     self->drag = DRAG_PAN;
   else
     self->drag =
@@ -334,12 +338,18 @@ static gboolean
 on_scroll (GtkWidget *widget, GdkEventScroll *event)
 {
   CytView *self = CYT_VIEW (widget);
+  CytNavigator *navigator = cyt_space_get_navigator (self->space);
+  double across = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT),
+         down = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
 
+  /* Two fingers on a touchpad both move and turn. */
+  gdk_event_get_scroll_deltas ((GdkEvent *) event, &across, &down);
   cyt_space_update_stage (self->space);
-  cyt_navigator_step (cyt_space_get_navigator (self->space), event->direction == GDK_SCROLL_UP ? 1
-                                                             : event->direction == GDK_SCROLL_DOWN
-                                                               ? -1
-                                                               : -event->delta_y);
+  if (across != 0)
+    cyt_navigator_drag (navigator,
+                        (CytVec2){ across * DRAG_PER_SCROLL * navigator->speed_factor, 0 });
+  if (down != 0)
+    cyt_navigator_step (navigator, (float) -down);
   self->hover_is_stale = TRUE;
   cyt_space_wake (self->space);
   return GDK_EVENT_STOP;
@@ -360,6 +370,7 @@ cyt_view_set_space (CytView *self, CytSpace *space)
   if (space == NULL)
     return;
 
+  cyt_comfort_apply (space);
   cyt_mixer_allow_output (cyt_space_get_mixer (space));
   g_signal_connect_swapped (space, "changed", G_CALLBACK (on_space_changed), self);
   on_space_changed (self);

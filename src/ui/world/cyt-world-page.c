@@ -4,11 +4,13 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/cyt-announcer.h"
 #include "ui/cyt-widgets.h"
 #include "ui/panels/cyt-directive-window.h"
 #include "ui/panels/cyt-form-pane.h"
 #include "ui/panels/cyt-goal-bar.h"
 #include "ui/panels/cyt-sidebar.h"
+#include "ui/preferences/cyt-hotkeys.h"
 #include "ui/world/cyt-view.h"
 #include "world/panels/cyt-album.h"
 #include "world/panels/cyt-guide.h"
@@ -43,20 +45,40 @@ static guint file_linked_signal, next_viewpoint_signal, rejoin_signal, ready_to_
 
 /* The strip under the view */
 
+static char *
+describe_controls (CytNavigationMode mode)
+{
+  g_autofree char *forward = cyt_hotkey_get_label (CYT_HOTKEY_FORWARD),
+                  *left = cyt_hotkey_get_label (CYT_HOTKEY_LEFT),
+                  *back = cyt_hotkey_get_label (CYT_HOTKEY_BACK),
+                  *right = cyt_hotkey_get_label (CYT_HOTKEY_RIGHT),
+                  *rise = cyt_hotkey_get_label (CYT_HOTKEY_RISE),
+                  *sink = cyt_hotkey_get_label (CYT_HOTKEY_SINK),
+                  *hurry = cyt_hotkey_get_label (CYT_HOTKEY_HURRY);
+  g_autofree char *moves = g_strjoin (" ", forward, left, back, right, NULL);
+
+  if (mode == CYT_NAVIGATION_WALK)
+    /* Translators: each %s is one or more keys. */
+    return g_strdup_printf (_ ("Drag to look around · %s or arrow keys to walk · %s to hurry"),
+                            moves, hurry);
+  if (mode == CYT_NAVIGATION_FLY)
+    return g_strdup_printf (
+      _ ("Drag to look around · %s or arrow keys to fly · %s and %s for up and down"), moves, rise,
+      sink);
+  return g_strdup (mode == CYT_NAVIGATION_EXAMINE
+                     ? _ ("Drag to turn · Scroll to zoom · Shift and drag to slide")
+                     : _ ("This world moves the view by itself"));
+}
+
 static void
 show_hint (CytWorldPage *self)
 {
-  const char *const hints[] = {
-    [CYT_NAVIGATION_WALK] =
-      _ ("Drag to look around · W A S D or arrow keys to walk · Shift to hurry"),
-    [CYT_NAVIGATION_FLY] =
-      _ ("Drag to look around · W A S D or arrow keys to fly · E and Q for up and down"),
-    [CYT_NAVIGATION_EXAMINE] = _ ("Drag to turn · Scroll to zoom · Right-drag to slide"),
-    [CYT_NAVIGATION_NONE] = _ ("This world moves the view by itself"),
-  };
+  if (self->space == NULL)
+    return;
 
-  gtk_label_set_text (self->status,
-                      self->description ?: hints[cyt_space_get_navigator (self->space)->mode]);
+  g_autofree char *usual = describe_controls (cyt_space_get_navigator (self->space)->mode);
+
+  gtk_label_set_text (self->status, self->description ?: usual);
   cyt_widget_add_class (GTK_WIDGET (self->status), GTK_STYLE_CLASS_DIM_LABEL);
 }
 
@@ -331,10 +353,9 @@ cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
 {
   CytWorldPage *self = CYT_WORLD_PAGE (widget);
   gboolean is_enter = event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter;
-  guint letter =
-    event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK) ? 0 : gdk_keyval_to_lower (event->keyval);
+  CytHotkey hotkey = cyt_hotkey_find (event);
 
-  if (self->session == NULL && letter == GDK_KEY_v)
+  if (self->session == NULL && hotkey == CYT_HOTKEY_VIEWPOINT)
     {
       g_signal_emit (self, next_viewpoint_signal, 0);
       return GDK_EVENT_STOP;
@@ -347,9 +368,9 @@ cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
       if (cyt_sidebar_is_typing (self->sidebar) || !close_last_window (self))
         gtk_widget_grab_focus (GTK_WIDGET (self->view));
     }
-  else if (letter == GDK_KEY_g)
+  else if (hotkey == CYT_HOTKEY_GOAL)
     return cyt_guide_proceed (cyt_session_get_guide (self->session));
-  else if (letter == GDK_KEY_h)
+  else if (hotkey == CYT_HOTKEY_HOME)
     return cyt_guide_go_home (cyt_session_get_guide (self->session));
   else if (is_enter && gtk_widget_is_focus (GTK_WIDGET (self->view)))
     {
@@ -422,6 +443,7 @@ cyt_world_page_show_session (CytWorldPage *self, CytSession *session)
 
   self->session = session;
   cyt_sidebar_set_session (self->sidebar, session);
+  cyt_announce_session (GTK_WIDGET (self), session);
   cyt_goal_bar_set_session (self->goal_bar, session);
   cyt_form_pane_set_session (self->form_pane, session);
   g_signal_connect_swapped (cyt_session_get_drafts (session), "changed",
@@ -558,6 +580,7 @@ static void
 cyt_world_page_init (CytWorldPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cyt_hotkeys_follow (self, G_CALLBACK (show_hint));
   g_signal_connect_swapped (cyt_sidebar_get_lab_book (self->sidebar), "draft-settled",
                             G_CALLBACK (on_draft_settled), self);
   g_signal_connect_swapped (cyt_sidebar_get_lab_book (self->sidebar), "snapshot-wanted",

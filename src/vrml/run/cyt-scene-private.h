@@ -24,6 +24,7 @@ struct _CytScene
 
   double time;
   double loop_origin;
+  double loops_paused_at; /* or 0 */
 
   GArray *queue; /* of CytEvent */
   guint cascade;

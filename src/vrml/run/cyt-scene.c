@@ -203,6 +203,12 @@ cyt_scene_set_loop_origin (CytScene *self, double origin)
 }
 
 void
+cyt_scene_pause_loops (CytScene *self, gboolean are_paused)
+{
+  self->loops_paused_at = are_paused ? self->loops_paused_at ?: self->time : 0;
+}
+
+void
 cyt_scene_tick (CytScene *self)
 {
   cyt_scene_hold (self);

@@ -58,6 +58,8 @@ double cyt_scene_get_time (const CytScene *self);
 void cyt_scene_set_time (CytScene *self, double time);
 /* Loops whose startTime is 0 count their cycles from @origin, which is 0 at first. */
 void cyt_scene_set_loop_origin (CytScene *self, double origin);
+/* Holds each looping TimeSensor at its present fraction. All else runs on. */
+void cyt_scene_pause_loops (CytScene *self, gboolean are_paused);
 /* Runs the time-dependent nodes at the present time. */
 void cyt_scene_tick (CytScene *self);
 /* Says that which animations are needed may have changed. */

@@ -158,11 +158,20 @@ cyt_timed_evaluate (CytTimedNode *self)
   cyt_timed_catch_up (self);
 }
 
+static gboolean
+is_paused (const CytTimedNode *self)
+{
+  return self->loop && as_sensor (self) != NULL && self->node.model->scene->loops_paused_at != 0;
+}
+
 void
 cyt_timed_catch_up (CytTimedNode *self)
 {
+  const CytScene *scene = self->node.model->scene;
+
   if (self->is_behind && cyt_timed_is_needed (self))
-    emit_progress (self, self->node.model->scene->time);
+    emit_progress (self, is_paused (self) ? MAX (scene->loops_paused_at, self->first_cycle_start)
+                                          : scene->time);
 }
 
 static gboolean
@@ -177,7 +186,7 @@ cyt_timed_get_next_tick (CytTimedNode *self)
   double now = self->node.model->scene->time;
 
   if (self->isActive)
-    return cyt_timed_is_needed (self)
+    return cyt_timed_is_needed (self) && !is_paused (self)
              ? now
              : fmin (end_time (self), tells_cycles (self) ? cycle_end (self) : CYT_NEVER);
   if (is_due (self, now, self->considered_until))

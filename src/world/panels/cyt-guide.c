@@ -11,7 +11,7 @@ struct _CytGuide
   GObject parent_instance;
 
   CytSession *session;
-  gboolean is_reduced;
+
   CytObjectId destination;
   CytObjectId awaited; /* an #Approach may come before its object does */
   CytVec3 arrival;
@@ -106,8 +106,7 @@ cyt_guide_go_to (CytGuide *self, CytObjectId object)
       call_own_verb (self, "approach", arguments);
     }
 
-  if (!self->is_reduced)
-    cyt_navigator_begin_transition (navigator);
+  cyt_navigator_begin_transition (navigator);
   cyt_navigator_look_from (navigator, eye, target);
   cyt_space_wake (space);
   return TRUE;
@@ -204,12 +203,6 @@ cyt_guide_go_home (CytGuide *self)
   call_own_verb (self, "home", NULL);
   set_destination (self, CYT_NOTHING);
   return TRUE;
-}
-
-void
-cyt_guide_set_reduced_motion (CytGuide *self, gboolean is_reduced)
-{
-  self->is_reduced = is_reduced;
 }
 
 static void

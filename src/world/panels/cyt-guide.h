@@ -16,8 +16,6 @@ G_DECLARE_FINAL_TYPE (CytGuide, cyt_guide, CYT, GUIDE, GObject)
 /* @session owns it. */
 CytGuide *cyt_guide_new (CytSession *session);
 
-/* Has the camera jump rather than fly. */
-void cyt_guide_set_reduced_motion (CytGuide *self, gboolean is_reduced);
 /* Takes the camera to where @object is seen well. Returns: whether there is such a place */
 gboolean cyt_guide_go_to (CytGuide *self, CytObjectId object);
 /* Returns: FALSE if the values are not what #Approach takes */

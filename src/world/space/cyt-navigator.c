@@ -9,6 +9,7 @@
 #define SECONDS_PER_CLICK 0.2f
 #define TRANSITION_SECONDS 1.0f
 #define MAX_PITCH 1.45f
+#define WIDEST_VIEW 2.2f
 #define ORBIT_PER_HEIGHT 4.0f
 #define ZOOM_SPEED 1.0f  /* the distance shrinks by e each second */
 #define GRAVITY 6.0f     /* eye heights a second, each second */
@@ -29,6 +30,9 @@ cyt_navigator_init (CytNavigator *self, const CytStage *stage)
   const CytCamera camera = CYT_CAMERA_DEFAULT;
 
   *self = (CytNavigator){ .stage = stage,
+                          .speed_factor = 1,
+                          .view_factor = 1,
+                          .glides = TRUE,
                           .frame = CYT_MATRIX_IDENTITY,
                           .position = camera.position,
                           .orientation = camera.orientation,
@@ -84,12 +88,26 @@ blend_views (CytQuat a, CytQuat b, float share)
     roll);
 }
 
+/* The user cannot widen it past what is still a picture, though a world can. */
+static float
+get_field_of_view (const CytNavigator *self)
+{
+  return MIN (self->field_of_view * self->view_factor, MAX (self->field_of_view, WIDEST_VIEW));
+}
+
+/* Never faster than hurrying, which is the most that a server allows for. */
+static float
+get_pace (const CytNavigator *self)
+{
+  return MIN (self->speed_factor * (self->intent.is_fast ? FAST_FACTOR : 1), FAST_FACTOR);
+}
+
 CytCamera
 cyt_navigator_get_camera (const CytNavigator *self)
 {
   CytCamera camera = { cyt_matrix_apply (&self->frame, self->position),
                        cyt_quat_multiply (cyt_quat_from_matrix (&self->frame), self->orientation),
-                       self->field_of_view, self->aspect };
+                       get_field_of_view (self), self->aspect };
   float left = self->transition_left / TRANSITION_SECONDS, back = left * left * (3 - 2 * left);
 
   if (back == 0)
@@ -135,7 +153,7 @@ void
 cyt_navigator_begin_transition (CytNavigator *self)
 {
   self->departure = cyt_navigator_get_camera (self);
-  self->transition_left = TRANSITION_SECONDS;
+  self->transition_left = self->glides ? TRANSITION_SECONDS : 0;
 }
 
 static gboolean
@@ -300,7 +318,8 @@ cyt_navigator_drag (CytNavigator *self, CytVec2 by)
 void
 cyt_navigator_pan (CytNavigator *self, CytVec2 by)
 {
-  float reach = self->mode == CYT_NAVIGATION_EXAMINE ? -2 * tanf (self->field_of_view / 2) : -2;
+  float reach =
+    self->mode == CYT_NAVIGATION_EXAMINE ? -2 * tanf (get_field_of_view (self) / 2) : -2;
 
   if (self->mode != CYT_NAVIGATION_NONE)
     travel (self, CYT_VEC3 (by.x * reach, by.y * reach, 0));
@@ -310,7 +329,7 @@ void
 cyt_navigator_step (CytNavigator *self, float clicks)
 {
   if (self->mode != CYT_NAVIGATION_NONE)
-    travel (self, CYT_VEC3 (0, 0, -clicks * SECONDS_PER_CLICK));
+    travel (self, CYT_VEC3 (0, 0, -clicks * SECONDS_PER_CLICK * self->speed_factor));
 }
 
 static gboolean
@@ -337,17 +356,17 @@ void
 cyt_navigator_advance (CytNavigator *self, float seconds)
 {
   const CytIntent *intent = &self->intent;
+  float turn = TURN_SPEED * self->speed_factor * seconds;
 
   self->transition_left = MAX (self->transition_left - seconds, 0);
   if (!is_steered (self))
     return;
 
   if (is_turning (self))
-    (self->mode == CYT_NAVIGATION_EXAMINE ? orbit : look) (
-      self, intent->turn.x * TURN_SPEED * seconds, intent->turn.y * TURN_SPEED * seconds);
+    (self->mode == CYT_NAVIGATION_EXAMINE ? orbit : look) (self, intent->turn.x * turn,
+                                                           intent->turn.y * turn);
   if (!cyt_vec3_equal (intent->move, CYT_VEC3_ZERO))
-    travel (self, cyt_vec3_scale (cyt_vec3_normalize (intent->move),
-                                  intent->is_fast ? FAST_FACTOR * seconds : seconds));
+    travel (self, cyt_vec3_scale (cyt_vec3_normalize (intent->move), get_pace (self) * seconds));
   if (self->is_settling)
     settle (self, seconds);
 }

@@ -28,6 +28,11 @@ typedef struct
   CytNavigationMode mode;
   CytIntent intent;
 
+  /* The user's own: multiples of the world's speed and field of view, and whether there are
+   * transitions. */
+  float speed_factor, view_factor;
+  gboolean glides;
+
   /* The pose is within the frame: a Viewpoint's parent, or the player's location. */
   CytMatrix frame;
   CytVec3 position;

@@ -18,7 +18,8 @@ def name_plate(name: str, size: float, paper: Vec = palette.NIGHT, ink: Vec = pa
     edge = [Vec(p.x + math.copysign(width / 2 - 0.3, p.x),
                 -p.z - math.copysign(height / 2 - 0.3, p.z), -0.1) * size
             for p in oval(0.3, 0.3, 32)[1::2]]
-    return vrml.group(vrml.shape(polygon(edge, paper)), vrml.text(name, size, ink))
+    return vrml.group(vrml.shape(polygon(edge, paper)),
+                      vrml.text(name, size, ink, (width - 0.3) * size))
 
 
 def callout(name: str, size: float, target: Vec, place: Vec, viewer: Vec = Z) -> str:

@@ -55,11 +55,13 @@ def intangible(*children: str) -> str:
     return f"Collision {{ collide FALSE children [\n{''.join(children)}] }}\n"
 
 
-def text(words: str, size: float, colour: Vec) -> str:
+def text(words: str, size: float, colour: Vec, widest: float = 0) -> str:
+    """A translation that is wider than it may be is squeezed."""
     return (f"Shape {{ appearance Appearance {{ material Material {{ diffuseColor 0 0 0 "
             f'emissiveColor {numbers(colour)} }} }} geometry Text {{ string "{words}" '
+            f"maxExtent {widest or size * (0.6 * len(words) + 0.8):g} "
             f'fontStyle FontStyle {{ family "SANS" style "BOLD" size {size:g} '
-            f'justify ["MIDDLE" "MIDDLE"] }} }} }}\n')
+            f'language "en-x-cytosol" justify ["MIDDLE" "MIDDLE"] }} }} }}\n')
 
 
 class Document:
