@@ -36,7 +36,9 @@ def find_texts(value: object, member: str) -> Iterator[tuple[str, str]]:
 
 
 def find_scenery_texts(path: pathlib.Path) -> list[str]:
-    source = gzip.decompress(path.read_bytes()) if path.suffix == ".wrz" else path.read_bytes()
+    source = path.read_bytes()
+    if not source.startswith(b"#VRML"):
+        source = gzip.decompress(source)
     return re.findall(r'Text { string "([^"]*)"[^}]* language "en-x-cytosol"', source.decode())
 
 

@@ -11,7 +11,6 @@ struct _CytGuide
   GObject parent_instance;
 
   CytSession *session;
-
   CytObjectId destination;
   CytObjectId awaited; /* an #Approach may come before its object does */
   CytVec3 arrival;

@@ -48,8 +48,8 @@ on_nearby_due (gpointer user_data)
 {
   CytSession *self = user_data;
 
-  cyt_nearby_refresh (cyt_panels_get (self->panels, CYT_PANEL_NEARBY), self->graph);
   self->nearby_source = 0;
+  cyt_nearby_refresh (cyt_panels_get (self->panels, CYT_PANEL_NEARBY), self->graph);
   return G_SOURCE_REMOVE;
 }
 

@@ -1,0 +1,131 @@
+"""What a screen reader has of the window: AT-SPI, on an accessibility bus of its own."""
+
+import collections
+import os
+import re
+import struct
+import subprocess
+
+from gi.repository import Gio, GLib
+
+from .programs import PATIENCE, wait_for
+
+ATSPI = "org.a11y.atspi."
+ROOT = "/org/a11y/atspi/accessible/root"
+STATES = {"focusable": 11, "focused": 12, "sensitive": 24, "showing": 25, "visible": 30}
+SCROLL_PANE, NOTIFICATION = 49, 101
+MATCH_ALL, CANONICAL_ORDER = 1, 1
+
+Item = collections.namedtuple("Item", "owner path name")
+
+
+class Reader:
+    def __init__(self, display):
+        self.daemon = subprocess.Popen(
+            ["dbus-daemon", "--config-file=/usr/share/defaults/at-spi2/accessibility.conf",
+             "--nofork", "--print-address"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+            text=True)
+        address = self.daemon.stdout.readline().strip()
+        self.environment = {"AT_SPI_BUS_ADDRESS": address, "NO_AT_BRIDGE": "0"}
+        self.bus = Gio.DBusConnection.new_for_address_sync(
+            address, Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT
+            | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
+        # The bus would start one that needs a desktop session.
+        self.registry = subprocess.Popen(
+            ["/usr/libexec/at-spi2-registryd"], stdout=subprocess.DEVNULL,
+            env={**os.environ, "DISPLAY": display.name, **self.environment})
+        wait_for(lambda: self.call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner",
+                                   "(s)", ATSPI + "Registry")[0], "the registry")
+
+        self.announced = []
+        self.bus.signal_subscribe(None, ATSPI + "Event.Object", "StateChanged", None, "showing",
+                                  Gio.DBusSignalFlags.NONE, self._on_showing)
+        self.call(ATSPI + "Registry", "/org/a11y/atspi/registry", ATSPI + "Registry.RegisterEvent",
+                  "(sass)", "object:state-changed:showing", [], "")
+
+    def call(self, owner, path, method, signature="()", *values):
+        return self.bus.call_sync(owner, path, *method.rsplit(".", 1),
+                                  GLib.Variant(signature, values), None, Gio.DBusCallFlags.NONE,
+                                  1000 * PATIENCE).unpack()
+
+    def get(self, owner, path, name):
+        return self.call(owner, path, "org.freedesktop.DBus.Properties.Get", "(ss)",
+                         *(ATSPI + name).rsplit(".", 1))[0]
+
+    def _on_showing(self, bus, owner, path, interface, name, values):
+        try:
+            role = values[1] and self.call(owner, path, ATSPI + "Accessible.GetRole")[0]
+            if role == NOTIFICATION:
+                self.announced.append(self.get(owner, path, "Accessible.Name"))
+        except GLib.Error:
+            pass  # a widget that has gone since
+
+    def all_announced(self):
+        while GLib.MainContext.default().iteration(False):
+            pass
+        return "\n".join(self.announced)
+
+    def hears(self, pattern):
+        return wait_for(lambda: re.search(pattern, self.all_announced()), f"to hear {pattern}")
+
+    def _search(self, within, states, roles=()):
+        def as_words(bits, count):
+            return struct.unpack(f"<{count}i", sum(1 << bit for bit in bits).to_bytes(4 * count,
+                                                                                      "little"))
+
+        rule = (as_words([STATES[state] for state in states], 2), MATCH_ALL, {}, MATCH_ALL,
+                as_words(roles, 4), MATCH_ALL, [], MATCH_ALL, False)
+        return self.call(*within, ATSPI + "Collection.GetMatches", "((aiia{ss}iaiiasib)uib)", rule,
+                         CANONICAL_ORDER, 0, True)[0]
+
+    def items(self, *states):
+        """All that is on the screen, or can be scrolled onto it, and has these states."""
+        found = []
+        for program in self.call(ATSPI + "Registry", ROOT, ATSPI + "Accessible.GetChildren")[0]:
+            found += self._search(program, ["showing", *states])
+            for pane in self._search(program, ["showing"], [SCROLL_PANE]):
+                found += self._search(pane, ["visible", *states])
+        return [Item(*each, self.get(*each, "Accessible.Name")) for each in dict.fromkeys(found)]
+
+    def controls(self):
+        return self.items("focusable", "sensitive")
+
+    def role_of(self, item):
+        return self.call(item.owner, item.path, ATSPI + "Accessible.GetRoleName")[0]
+
+    def wait_for(self, condition, what):
+        """Tries again if a list or a form is made anew while it is being read."""
+        def attempt():
+            try:
+                return condition()
+            except GLib.Error:
+                return None
+
+        return wait_for(attempt, what)
+
+    def sees(self, pattern):
+        def look():
+            return next(filter(None, (re.match(pattern, item.name) for item in self.items())), None)
+
+        return self.wait_for(look, pattern)
+
+    def act(self, pattern, interface, method, *arguments):
+        def attempt():
+            return any(self.call(item.owner, item.path, f"{ATSPI}{interface}.{method}", *arguments)
+                       for item in self.controls() if re.match(pattern, item.name)
+                       and ATSPI + interface in self.call(item.owner, item.path,
+                                                          ATSPI + "Accessible.GetInterfaces")[0])
+
+        self.wait_for(attempt, f"{method} on {pattern}")
+
+    def press(self, pattern):
+        self.act(pattern, "Action", "DoAction", "(i)", 0)
+
+    def write(self, pattern, text):
+        self.act(pattern, "EditableText", "SetTextContents", "(s)", text)
+
+    def close(self):
+        self.bus.close_sync()
+        for process in (self.registry, self.daemon):
+            process.terminate()
+            process.wait()
