@@ -45,23 +45,21 @@ struct _CytNarrator
   GtkWidget *widget;
   CytSession *session; /* owns it */
   GHashTable *said; /* the last words on each topic, since servers send again what is unchanged */
-  gboolean has_arrived; /* What comes before the first place is the record of earlier visits. */
+  gboolean has_arrived;   /* What comes before the first place is the record of earlier visits. */
+  GHashTable *paragraphs; /* those of the open form */
   GString *gathered;
   guint source;
 };
 
 G_DEFINE_FINAL_TYPE (CytNarrator, cyt_narrator, G_TYPE_OBJECT)
 
-static gboolean
-say_gathered (gpointer user_data)
-{
-  CytNarrator *self = user_data;
+static gboolean say_gathered (gpointer user_data);
 
-  self->source = 0;
-  if (self->widget != NULL)
-    cyt_announce (self->widget, self->gathered->str);
-  g_string_truncate (self->gathered, 0);
-  return G_SOURCE_REMOVE;
+static void
+gather (CytNarrator *self)
+{
+  if (self->source == 0)
+    self->source = g_timeout_add (GATHERING_MS, say_gathered, self);
 }
 
 static void
@@ -70,8 +68,7 @@ say (CytNarrator *self, const char *text)
   if (text[0] == '\0' || self->gathered->len > MAX_GATHERED)
     return;
   g_string_append_printf (self->gathered, "%s%s", self->gathered->len > 0 ? "\n" : "", text);
-  if (self->source == 0)
-    self->source = g_timeout_add (GATHERING_MS, say_gathered, self);
+  gather (self);
 }
 
 /* Takes @text. */
@@ -109,14 +106,29 @@ tell_goal (CytNarrator *self, gpointer item)
                              : g_strdup (""));
 }
 
-static void
-tell_next_goal (CytNarrator *self)
+/* Where the goal has got to is said last, and not each step of a server's getting there. */
+static gboolean
+say_gathered (gpointer user_data)
 {
-  const CytCard *goal = cyt_guide_get_goal (cyt_session_get_guide (self->session));
+  CytNarrator *self = user_data;
+  CytGuide *guide = cyt_session_get_guide (self->session);
+  const CytCard *goal = cyt_guide_get_goal (guide);
+  const char *destination = cyt_guide_get_destination (guide);
 
   if (self->has_arrived)
-    say_if_news (self, "next", "",
-                 goal != NULL ? g_strdup_printf (_ ("Next goal: %s"), goal->text) : g_strdup (""));
+    {
+      say_if_news (self, "next", "",
+                   goal != NULL ? g_strdup_printf (_ ("Next goal: %s"), goal->text)
+                                : g_strdup (""));
+      say_if_news (self, "destination", "",
+                   destination != NULL ? g_strdup_printf (_ ("In front of you: %s"), destination)
+                                       : g_strdup (""));
+    }
+  if (self->widget != NULL && self->gathered->len > 0)
+    cyt_announce (self->widget, self->gathered->str);
+  g_string_truncate (self->gathered, 0);
+  self->source = 0;
+  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -129,34 +141,39 @@ tell_entry (CytNarrator *self, gpointer item)
                g_strdup_printf (_ ("In the lab book: %s. %s"), entry->title, entry->text));
 }
 
+/* A form comes whole after each action, and only its new paragraphs are news. */
+static void
+tell_paragraph (CytNarrator *self, GHashTable *shown, const char *text)
+{
+  if (g_hash_table_add (shown, g_strdup (text)) && !g_hash_table_contains (self->paragraphs, text))
+    say (self, text);
+}
+
 /* The focus reads out a form's controls, but never reaches its paragraphs. */
 static void
 tell_window (CytNarrator *self, gpointer item)
 {
   const CytCard *window = item;
-  g_autofree char *old = g_strdup (g_hash_table_lookup (self->said, "form"));
-  GString *all = g_string_new (NULL);
 
   if (window->form == NULL)
     {
       say (self, window->title);
       say (self, window->text);
+      return;
     }
-  for (int i = -1; window->form != NULL && i < (int) window->form->parts->len; i++)
-    {
-      const CytPart *part = i >= 0 ? cyt_form_get_part (window->form, i) : NULL;
-      g_autofree char *paragraph =
-        part == NULL ? g_strdup (window->title)
-        : part->kind == CYT_PART_LABEL
-          ? g_strstrip (g_strconcat (part->label, "\n", part->text, NULL))
-          : g_strdup ("");
-      g_autofree char *marked = g_strconcat ("\f", paragraph, "\f", NULL);
 
-      if (old == NULL || strstr (old, marked) == NULL)
-        say (self, paragraph);
-      g_string_append (all, marked);
+  GHashTable *shown = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  tell_paragraph (self, shown, window->title);
+  for (guint i = 0; i < window->form->parts->len; i++)
+    {
+      const CytPart *part = cyt_form_get_part (window->form, i);
+      g_autofree char *text = g_strstrip (g_strconcat (part->label, "\n", part->text, NULL));
+
+      tell_paragraph (self, shown, text);
     }
-  g_hash_table_insert (self->said, g_strdup ("form"), g_string_free (all, FALSE));
+  g_hash_table_unref (self->paragraphs);
+  self->paragraphs = shown;
 }
 
 static void
@@ -169,7 +186,6 @@ tell_place (CytNarrator *self, gpointer item)
   self->has_arrived = TRUE;
   say_if_news (self, "place", "",
                g_strstrip (g_strconcat (place->name, "\n", place->description, NULL)));
-  tell_next_goal (self);
 }
 
 static const struct
@@ -196,7 +212,7 @@ on_items_changed (CytNarrator *self, guint position, guint removed, guint added,
 
   /* A form that is opened again is read again. */
   if (cyt_panels_get_form (cyt_session_get_panels (self->session)) == NULL)
-    g_hash_table_remove (self->said, "form");
+    g_hash_table_remove_all (self->paragraphs);
 }
 
 static void
@@ -207,6 +223,7 @@ cyt_narrator_finalize (GObject *object)
   g_clear_handle_id (&self->source, g_source_remove);
   g_clear_weak_pointer (&self->widget);
   g_hash_table_unref (self->said);
+  g_hash_table_unref (self->paragraphs);
   g_string_free (self->gathered, TRUE);
 
   G_OBJECT_CLASS (cyt_narrator_parent_class)->finalize (object);
@@ -222,6 +239,7 @@ static void
 cyt_narrator_init (CytNarrator *self)
 {
   self->said = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->paragraphs = g_hash_table_new (g_str_hash, g_str_equal);
   self->gathered = g_string_new (NULL);
 }
 
@@ -242,6 +260,6 @@ cyt_announce_session (GtkWidget *widget, CytSession *session)
   for (guint i = 0; i < G_N_ELEMENTS (tellers); i++)
     g_signal_connect_object (cyt_session_get_panel (session, tellers[i].panel), "items-changed",
                              G_CALLBACK (on_items_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (cyt_session_get_guide (session), "changed", G_CALLBACK (tell_next_goal),
-                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (cyt_session_get_guide (session), "changed", G_CALLBACK (gather), self,
+                           G_CONNECT_SWAPPED);
 }

@@ -95,6 +95,34 @@ scroll_to_end (gpointer user_data)
 
 /* Not at once, since a text view that is being laid out puts its old position back. */
 static void
+gather_texts (GtkWidget *widget, gpointer texts)
+{
+  const char *text = GTK_IS_LABEL (widget) ? gtk_label_get_text (GTK_LABEL (widget))
+                     : atk_object_get_role (gtk_widget_get_accessible (widget)) == ATK_ROLE_IMAGE
+                       ? atk_object_get_name (gtk_widget_get_accessible (widget))
+                       : NULL;
+
+  if (text != NULL && text[0] != '\0')
+    g_strv_builder_add (texts, text);
+  else if (GTK_IS_CONTAINER (widget) && !GTK_IS_BUTTON (widget))
+    gtk_container_foreach (GTK_CONTAINER (widget), gather_texts, texts);
+}
+
+void
+cyt_container_name_by_content (GtkWidget *container)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  gtk_container_foreach (GTK_CONTAINER (container), gather_texts, builder);
+
+  g_auto (GStrv) texts = g_strv_builder_end (builder);
+  g_autofree char *rest = g_strjoinv ("\n", texts[0] != NULL ? texts + 1 : texts);
+
+  atk_object_set_name (gtk_widget_get_accessible (container), texts[0] ?: "");
+  atk_object_set_description (gtk_widget_get_accessible (container), rest);
+}
+
+static void
 on_range_changed (GtkAdjustment *adjustment, Follower *self)
 {
   if (self->source == 0 && gtk_adjustment_get_value (adjustment) >= self->end - NEAR_END_PIXELS)

@@ -22,6 +22,9 @@ void cyt_label_show_text (GtkLabel *label, const char *text);
 /* Returns: a row of an icon, a heading over some detail, and room for more. Any may be NULL. */
 GtkWidget *cyt_row_new (const char *icon_name, const char *heading, const char *detail);
 
+/* Has a screen reader call it by its first label, and describe it by the others. */
+void cyt_container_name_by_content (GtkWidget *container);
+
 /* Keeps the end in view as the content grows, unless the user has scrolled away from it. */
 void cyt_scrolled_window_follow_end (GtkScrolledWindow *window);
 

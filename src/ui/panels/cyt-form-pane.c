@@ -128,6 +128,7 @@ create_actions (CytFormPane *self, const CytPart *part)
       GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child",
                                         cyt_row_new (NULL, action->label, action->detail), NULL);
 
+      cyt_container_name_by_content (button);
       cyt_widget_add_class (button, "tile");
       if (action->detail[0] != '\0')
         cyt_widget_add_class (button, columns > 1 ? "answered" : "described");

@@ -44,6 +44,7 @@ show_order (Question *self)
       g_autofree char *number = place >= 0 ? g_strdup_printf ("%d", place + 1) : g_strdup ("");
 
       gtk_label_set_text (self->badges->pdata[i], number);
+      atk_object_set_description (gtk_widget_get_accessible (self->buttons->pdata[i]), number);
     }
   for (guint i = 0; i < part->chosen->len; i++)
     g_string_append_printf (
@@ -97,6 +98,7 @@ create_choice (Question *self, guint index, GtkWidget *group)
       g_ptr_array_add (self->badges, badge);
     }
   gtk_container_add (GTK_CONTAINER (button), content);
+  cyt_container_name_by_content (button);
   gtk_widget_show_all (button);
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button),
                                 cyt_part_find_chosen (self->part, index) >= 0);

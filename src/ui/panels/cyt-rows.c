@@ -24,6 +24,7 @@ wrap_in_row (GtkWidget *content)
   GtkWidget *row =
     g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child", content, NULL);
 
+  cyt_container_name_by_content (row);
   gtk_widget_show_all (row);
   return row;
 }

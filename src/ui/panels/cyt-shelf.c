@@ -43,6 +43,7 @@ on_selected (CytShelf *self, GtkListBoxRow *row)
       gtk_container_add (self->page, heading);
       gtk_container_add (self->page, cyt_label_new (meaning, NULL));
     }
+  cyt_container_name_by_content (GTK_WIDGET (self->scroller));
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
 
@@ -53,6 +54,7 @@ create_title (gpointer page, gpointer unused)
     GTK_TYPE_LIST_BOX_ROW, "visible", TRUE, "child",
     cyt_row_new ("accessories-dictionary-symbolic", CYT_CARD (page)->title, NULL), NULL);
 
+  cyt_container_name_by_content (row);
   g_object_set_data_full (G_OBJECT (row), "page", g_object_ref (page), g_object_unref);
   return row;
 }
