@@ -20,6 +20,9 @@ struct _CytFormPane
 
   CytSession *session;
   CytCard *card;
+  GPtrArray *actions; /* their buttons */
+  GtkWidget *entrance,
+    *suggested; /* each nullable: the first tile or question, and the bar's first button */
 };
 
 G_DEFINE_FINAL_TYPE (CytFormPane, cyt_form_pane, GTK_TYPE_BOX)
@@ -33,7 +36,7 @@ create_label (const CytPart *part)
 {
   static const char *const icons[][2] = { { "good", "object-select-symbolic" },
                                           { "bad", "dialog-error-symbolic" },
-                                          { "unsure", "dialog-question-symbolic" },
+                                          { "unsure", "edit-find-symbolic" },
                                           { "hint", "dialog-information-symbolic" } };
   GtkContainer *lines = GTK_CONTAINER (gtk_box_new (GTK_ORIENTATION_VERTICAL, 2));
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
@@ -91,6 +94,7 @@ bind_action (CytFormPane *self, GtkWidget *button, CytOption *action)
   g_object_set_data (G_OBJECT (button), "action", action);
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_action), self);
   gtk_widget_show (button);
+  g_ptr_array_add (self->actions, button);
   return button;
 }
 
@@ -107,11 +111,15 @@ fill_bar (CytFormPane *self, const CytPart *part)
                                PANGO_ELLIPSIZE_END);
       gtk_label_set_max_width_chars (GTK_LABEL (gtk_bin_get_child (GTK_BIN (button))),
                                      i == 0 ? 1 : SHORT_LABEL);
-      gtk_widget_set_tooltip_text (button, action->detail[0] != '\0' ? action->detail : NULL);
+
       gtk_widget_set_hexpand (button, i == 0);
-      if (i == 0)
-        cyt_widget_add_class (button, GTK_STYLE_CLASS_SUGGESTED_ACTION);
       gtk_container_add (self->bar, button);
+      self->suggested = button;
+    }
+  if (part->options->len > 0)
+    {
+      cyt_widget_add_class (self->suggested, GTK_STYLE_CLASS_SUGGESTED_ACTION);
+      gtk_widget_set_tooltip_text (self->suggested, _ ("Ctrl+Enter"));
     }
 }
 
@@ -130,6 +138,8 @@ create_actions (CytFormPane *self, const CytPart *part)
 
       cyt_container_name_by_content (button);
       cyt_widget_add_class (button, "tile");
+      if (self->entrance == NULL && columns > 1)
+        self->entrance = button;
       if (action->detail[0] != '\0')
         cyt_widget_add_class (button, columns > 1 ? "answered" : "described");
       gtk_grid_attach (grid, bind_action (self, button, action), i % columns, i / columns, 1, 1);
@@ -151,7 +161,12 @@ add_part (CytFormPane *self, CytPart *part)
   else if (part->kind == CYT_PART_ACTIONS)
     gtk_container_add (self->body, create_actions (self, part));
   else if (part->kind >= CYT_PART_ONE)
-    gtk_container_add (self->body, cyt_question_new (self->card->form, part));
+    {
+      GtkWidget *question = cyt_question_new (self->card->form, part);
+
+      gtk_container_add (self->body, question);
+      self->entrance = self->entrance ?: cyt_question_get_entrance (question);
+    }
   else if (card != NULL && part->kind == CYT_PART_PAGE)
     gtk_container_add (self->body, create_link (self, card));
   else if (card != NULL)
@@ -166,39 +181,22 @@ add_part (CytFormPane *self, CytPart *part)
 /* The focus. A server answers an action with the whole form again, and the user must find the
  * keyboard where they left it. */
 
-typedef struct
-{
-  const CytOption *action;
-  GtkWidget *same, *first;
-} Search;
-
 static void
-search_in (GtkWidget *widget, gpointer data)
+place_focus (CytFormPane *self, const CytOption *pressed)
 {
-  Search *search = data;
-  const CytOption *action = g_object_get_data (G_OBJECT (widget), "action");
+  GtkWidget *focus = self->entrance ?: self->suggested;
 
-  if (!gtk_widget_get_visible (widget) || g_object_get_data (G_OBJECT (widget), "page") != NULL)
-    return;
-  if (action != NULL && search->action != NULL && g_str_equal (action->value, search->action->value)
-      && cyt_value_equal (action->arguments, search->action->arguments))
-    search->same = widget;
-  if (search->first == NULL && (GTK_IS_BUTTON (widget) || GTK_IS_TEXT_VIEW (widget))
-      && gtk_widget_is_sensitive (widget))
-    search->first = widget;
-  if (GTK_IS_CONTAINER (widget))
-    gtk_container_foreach (GTK_CONTAINER (widget), search_in, search);
-}
+  for (guint i = 0; i < self->actions->len; i++)
+    {
+      const CytOption *action = g_object_get_data (self->actions->pdata[i], "action");
 
-static void
-place_focus (CytFormPane *self, const CytOption *action)
-{
-  Search search = { action };
-
-  search_in (GTK_WIDGET (self->body), &search);
-  search_in (GTK_WIDGET (self->bar), &search);
-  if ((search.same ?: search.first) != NULL)
-    gtk_widget_grab_focus (search.same ?: search.first);
+      if (focus == NULL
+          || (pressed != NULL && g_str_equal (action->label, pressed->label)
+              && cyt_value_equal (action->arguments, pressed->arguments)))
+        focus = self->actions->pdata[i];
+    }
+  if (focus != NULL)
+    gtk_widget_grab_focus (focus);
 }
 
 void
@@ -222,12 +220,28 @@ on_focus_moved (CytFormPane *self, GtkWidget *focus)
                                  + gtk_widget_get_margin_bottom (GTK_WIDGET (self->body)));
 }
 
+/* It comes here before the window, or a text view, can take it. */
+static gboolean
+on_window_key (CytFormPane *self, GdkEventKey *event)
+{
+  if (self->suggested == NULL || gtk_container_get_focus_child (GTK_CONTAINER (self)) == NULL
+      || !(event->state & GDK_CONTROL_MASK)
+      || (event->keyval != GDK_KEY_Return && event->keyval != GDK_KEY_KP_Enter))
+    return GDK_EVENT_PROPAGATE;
+  gtk_button_clicked (GTK_BUTTON (self->suggested));
+  return GDK_EVENT_STOP;
+}
+
 static void
 cyt_form_pane_realize (GtkWidget *widget)
 {
+  GtkWidget *window = gtk_widget_get_toplevel (widget);
+
   GTK_WIDGET_CLASS (cyt_form_pane_parent_class)->realize (widget);
-  g_signal_connect_object (gtk_widget_get_toplevel (widget), "set-focus",
-                           G_CALLBACK (on_focus_moved), widget, G_CONNECT_SWAPPED);
+  g_signal_connect_object (window, "set-focus", G_CALLBACK (on_focus_moved), widget,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (window, "key-press-event", G_CALLBACK (on_window_key), widget,
+                           G_CONNECT_SWAPPED);
 }
 
 /* The pane */
@@ -270,6 +284,8 @@ cyt_form_pane_refresh (CytFormPane *self, gboolean may_focus)
 
   cyt_container_empty (self->body);
   cyt_container_empty (self->bar);
+  g_ptr_array_set_size (self->actions, 0);
+  self->entrance = self->suggested = NULL;
   gtk_widget_set_visible (GTK_WIDGET (self), card != NULL);
   if (card == NULL)
     return;
@@ -282,6 +298,7 @@ cyt_form_pane_refresh (CytFormPane *self, gboolean may_focus)
   for (guint i = 0; i < card->form->parts->len; i++)
     add_part (self, cyt_form_get_part (card->form, i));
 
+  gtk_widget_set_visible (GTK_WIDGET (self->bar), self->suggested != NULL);
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
   if (may_focus)
     place_focus (self, action);
@@ -308,10 +325,19 @@ on_close (CytFormPane *self)
 }
 
 static void
+cyt_form_pane_finalize (GObject *object)
+{
+  g_ptr_array_unref (CYT_FORM_PANE (object)->actions);
+
+  G_OBJECT_CLASS (cyt_form_pane_parent_class)->finalize (object);
+}
+
+static void
 cyt_form_pane_class_init (CytFormPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = cyt_form_pane_finalize;
   widget_class->realize = cyt_form_pane_realize;
 
   page_wanted_signal = g_signal_new ("page-wanted", CYT_TYPE_FORM_PANE, G_SIGNAL_RUN_LAST, 0, NULL,
@@ -331,4 +357,5 @@ static void
 cyt_form_pane_init (CytFormPane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->actions = g_ptr_array_new ();
 }

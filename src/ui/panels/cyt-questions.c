@@ -17,6 +17,7 @@ typedef struct
   CytPart *part;
   GPtrArray *buttons, *badges;
   GtkLabel *summary;
+  GtkWidget *entrance;
 } Question;
 
 static void
@@ -103,6 +104,8 @@ create_choice (Question *self, guint index, GtkWidget *group)
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button),
                                 cyt_part_find_chosen (self->part, index) >= 0);
   g_ptr_array_add (self->buttons, button);
+  if (index == 0 || cyt_part_find_chosen (self->part, index) == 0)
+    self->entrance = button;
   return button;
 }
 
@@ -171,6 +174,7 @@ add_editor (Question *self, GtkContainer *box)
                                       GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE, "left-margin", 8,
                                       "right-margin", 8, "top-margin", 6, "bottom-margin", 6, NULL);
 
+  self->entrance = GTK_WIDGET (editor);
   atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (editor)), self->part->label);
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (editor), self->part->written, -1);
   gtk_container_add (box,
@@ -183,6 +187,12 @@ add_editor (Question *self, GtkContainer *box)
   gtk_widget_hide (GTK_WIDGET (self->summary));
   g_signal_connect_swapped (gtk_text_view_get_buffer (editor), "changed",
                             G_CALLBACK (on_text_changed), self);
+}
+
+GtkWidget *
+cyt_question_get_entrance (GtkWidget *question)
+{
+  return ((Question *) g_object_get_data (G_OBJECT (question), "question"))->entrance;
 }
 
 GtkWidget *

@@ -9,5 +9,7 @@
 G_BEGIN_DECLS
 
 GtkWidget *cyt_question_new (CytForm *form, CytPart *part);
+/* Returns: (nullable): the widget where the keyboard should enter it */
+GtkWidget *cyt_question_get_entrance (GtkWidget *question);
 
 G_END_DECLS

@@ -212,10 +212,13 @@ on_moved (CytGuide *self, CytSpace *space)
     set_destination (self, CYT_NOTHING);
 }
 
+/* Setting out may itself reach a goal, and that is no reason to forget where to. */
 static void
 on_goals_changed (CytGuide *self)
 {
-  set_destination (self, CYT_NOTHING);
+  gboolean is_flying = cyt_space_get_navigator (cyt_session_get_space (self->session))->transition_left > 0;
+
+  set_destination (self, is_flying ? self->destination : CYT_NOTHING);
 }
 
 static void
