@@ -133,9 +133,11 @@ class Program:
 
 
 class Server(Program):
-    def __init__(self, *options, world=DATA / "two-rooms", data="class", port=0):
+    def __init__(self, *options, world=DATA / "two-rooms", data="class", port=0, secret=None):
         super().__init__("cytosol-server", "--data", data, "--world", world,
                          "--listen", f"127.0.0.1:{port}", *options)
+        if secret:
+            print(secret, file=self.process.stdin, flush=True)
         self.ready = json.loads(self.output.expect("^{.*").group())
         self.url = self.ready["url"]
         self.port = int(re.search(r":(\d+)", self.url).group(1))

@@ -338,14 +338,15 @@ static CytValue *
 run_verb (const CytCall *call, GError **error)
 {
   CytStudent *self = find_student (call);
-  gint64 number = cyt_value_is (cyt_value_get_item (call->arguments, 0), CYT_VALUE_INT) ? get_number (call->arguments, 0) : -1;
+  gint64 number = cyt_value_is (cyt_value_get_item (call->arguments, 0), CYT_VALUE_INT)
+                    ? get_number (call->arguments, 0)
+                    : -1;
   guint i = 0;
 
   if (!cyt_player_verbs_check_caller (call, error))
     return NULL;
   while (!g_str_equal (verbs[i].name, call->verb))
     i++;
-  
 
   CytItem *item = self != NULL && number >= 0 && number < self->attempt->items->len
                     ? self->attempt->items->pdata[number]

@@ -7,9 +7,9 @@
 
 #include "server/lessons/cyt-words.h"
 
-#define TRACE_SECONDS 90
-#define TRACE_STEP 3
-#define START_SECONDS 15
+#define TRACE_SECONDS 100
+#define TRACE_STEP 4
+#define START_SECONDS 16
 #define SETTLING_SECONDS 10.0
 /* A share of the plot's height. */
 #define JITTER 0.006

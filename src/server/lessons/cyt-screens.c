@@ -140,6 +140,8 @@ fill_tests (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
     cyt_sheet_add_label (sheet, "caption", NULL, _ ("Your kit has run out of: %s."), lacking);
   if (item->runs->len > 0)
     cyt_sheet_add_entry (sheet, item, item->runs->len - 1);
+  else if (!(flags & CYT_SCREEN_HINT))
+    cyt_sheet_add_page (sheet, task->page);
 
   if (cyt_item_is_control (item) && present->control == item && present != item)
     add_show_button (sheet, back, present, CYT_SCREEN_TESTS);
@@ -175,18 +177,19 @@ add_verdict (CytSheet *sheet, const CytItem *item)
         "Those results leave one answer, if the tests work. Run one of the same tests on the control, and claim again."));
   else if (item->verdict == CYT_VERDICT_OPEN && item->cited == 0)
     cyt_sheet_add_label (
-      sheet, "unsure", _ ("Not proved yet"),
+      sheet, "unsure", _ ("Your last claim was not proved"),
       _ ("You cited no results, so nothing is ruled out. That costs no points."));
   else if (item->verdict == CYT_VERDICT_OPEN)
     cyt_sheet_add_label (
-      sheet, "unsure", _ ("Not proved yet"),
+      sheet, "unsure", _ ("Your last claim was not proved"),
       _ ("What you cited fits all of these: %s. Find a result that tells them apart."), left);
   else if (!cyt_set_has (item->setting->candidates, item->claim))
-    cyt_sheet_add_label (sheet, "bad", _ ("That cannot be it"), _ ("“%s” is not found in %s. %s"),
-                         claim, T_ (item->setting->name), cost);
+    cyt_sheet_add_label (sheet, "bad", _ ("Your last claim was ruled out"),
+                         _ ("“%s” is not found in %s. %s"), claim, T_ (item->setting->name), cost);
   else
-    cyt_sheet_add_label (sheet, "bad", _ ("Your own results say no"),
-                         _ ("One of those that you cited rules out “%s”. %s"), claim, cost);
+    cyt_sheet_add_label (sheet, "bad", _ ("Your last claim was ruled out"),
+                         _ ("One of the results that you cited does not fit “%s”. %s"), claim,
+                         cost);
 }
 
 static void
@@ -213,7 +216,7 @@ fill_claim (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
     }
   cyt_sheet_add_question (
     sheet, item, "many", CYT_FIELD_EVIDENCE, _ ("Which of your results prove it?"),
-    item->runs->len > 0 ? _ ("Tick up to three. Together they must rule out every other answer.")
+    item->runs->len > 0 ? _ ("Tick up to three that rule out all other answers.")
                         : _ ("You have none yet. Run a test first."),
     CYT_MAX_CITED);
 

@@ -205,7 +205,6 @@ cyt_form_pane_focus (CytFormPane *self)
   place_focus (self, NULL);
 }
 
-/* A widget that has only just been made has no place to scroll to. */
 static void
 on_focus_moved (CytFormPane *self, GtkWidget *focus)
 {
@@ -213,7 +212,7 @@ on_focus_moved (CytFormPane *self, GtkWidget *focus)
   int x, y;
 
   if (focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (self->body))
-      && gtk_widget_get_allocated_height (focus) > 1
+
       && gtk_widget_translate_coordinates (focus, GTK_WIDGET (self->body), 0, 0, &x, &y))
     gtk_adjustment_clamp_page (adjustment, y,
                                y + gtk_widget_get_allocated_height (focus)
@@ -299,9 +298,13 @@ cyt_form_pane_refresh (CytFormPane *self, gboolean may_focus)
     add_part (self, cyt_form_get_part (card->form, i));
 
   gtk_widget_set_visible (GTK_WIDGET (self->bar), self->suggested != NULL);
-  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+  /* Tab goes by where things are, and on a slow computer a key may come before the next frame. */
+  gtk_container_check_resize (GTK_CONTAINER (gtk_widget_get_toplevel (GTK_WIDGET (self))));
   if (may_focus)
     place_focus (self, action);
+
+  /* What is at the top is the news. */
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
 
 void

@@ -11,6 +11,8 @@
 
 /* A list box lays out every row that it has, so a long book is shown from its end. */
 #define ENTRIES_AT_ONCE 60
+/* A book arrives in many pieces. An idle callback would never run while the view is animating. */
+#define GATHER_MS 50
 #define MAX_DRAFT_CHARACTERS 4000
 
 struct _CytLabBook
@@ -69,7 +71,7 @@ static void
 queue_entries (CytLabBook *self)
 {
   if (self->show_source == 0)
-    self->show_source = g_idle_add (show_entries, self);
+    self->show_source = g_timeout_add (GATHER_MS, show_entries, self);
 }
 
 static void

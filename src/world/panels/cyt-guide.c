@@ -216,7 +216,8 @@ on_moved (CytGuide *self, CytSpace *space)
 static void
 on_goals_changed (CytGuide *self)
 {
-  gboolean is_flying = cyt_space_get_navigator (cyt_session_get_space (self->session))->transition_left > 0;
+  gboolean is_flying =
+    cyt_space_get_navigator (cyt_session_get_space (self->session))->transition_left > 0;
 
   set_destination (self, is_flying ? self->destination : CYT_NOTHING);
 }
