@@ -1,5 +1,7 @@
 # Each folder is one library, and its dependencies are the rule for what it may include.
 subdir('wire')
+subdir('records')
+subdir('discovery')
 subdir('script')
 subdir('vrml')
 subdir('geometry')

@@ -158,12 +158,13 @@ def test_joining_by_address_with_a_class_code(serve, play, launch):
     window = launch(f"cytosol://Ada@127.0.0.1:{server.port}")
 
     window.type("guess")
-    dialog = wait_for(lambda: set(window.toplevels()) - {window.id}, "the class code").pop()
-    window.focus(dialog)
-    window.do("key", "alt+m")
+    window.enter_dialog()
+    window.type("0000")
+    window.confirm_code(server.ready["code"])
     window.log.expect("name or password is not right")
+    assert str(server.log).count("wrong password") == 1
 
-    window.focus(window.id)
+    window.do("key", "alt+p")
     window.type("secret")
     window.find(RED)
     recent = pathlib.Path("state/cytosol/servers.ini").read_text()

@@ -127,7 +127,7 @@ serve (const CytServerOptions *options)
   raise_file_limit ();
   g_unix_signal_add (SIGTERM, on_stop, loop);
   g_unix_signal_add (SIGINT, on_stop, loop);
-  if (options->solo_secret != NULL)
+  if (options->owner_secret != NULL)
     g_unix_fd_add (STDIN_FILENO, G_IO_HUP | G_IO_IN, on_parent_gone, loop);
 
   CytServer *server = cyt_server_new (options, loop, &error);
@@ -148,6 +148,10 @@ run_task (const CytServerOptions *options, int count, char **words, gboolean is_
 {
   if (count == 2 && g_str_equal (words[0], "account"))
     return cyt_task_account (options, words[1], is_wizard);
+  if (count == 2 && g_str_equal (words[0], "roster"))
+    return cyt_task_roster (options, words[1]);
+  if (count <= 2 && g_str_equal (words[0], "grades"))
+    return cyt_task_grades (options, count == 2 ? words[1] : "plain");
   if (count == 2 && g_str_equal (words[0], "backup"))
     return cyt_task_backup (options, words[1]);
   return cyt_program_misuse (_ ("“%s” is not a task, or needs other arguments"), words[0]);
@@ -185,6 +189,8 @@ main (int argc, char **argv)
       N_ ("Drop a client that is silent for this long (default: 300)"), N_ ("SECONDS") },
     { "wizard", 0, 0, G_OPTION_ARG_NONE, &is_wizard,
       N_ ("With “account”: let it run the server and the class") },
+    { "host", 0, 0, G_OPTION_ARG_NONE, &options.is_hosting,
+      N_ ("Read the teacher’s password from standard input, and stop when that closes") },
     { "solo", 0, 0, G_OPTION_ARG_NONE, &is_solo,
       N_ ("Read the one password from standard input, and stop when that closes") },
     G_OPTION_ENTRY_NULL,
@@ -196,10 +202,13 @@ main (int argc, char **argv)
 
   cyt_program_parse (
     &argc, &argv, _ ("--data DIR [TASK]"),
-    _ ("Runs a Cytosol world for a class, or does one of these tasks:\n"
-       "  account NAME     Make an account or set its password, while no server is running\n"
-       "  backup FOLDER    Copy the class to a new data folder, even while a server is running\n"
-       "“cytosol-server check-lesson FILE” checks a lesson."),
+    _ (
+      "Runs a Cytosol world for a class, or does one of these tasks:\n"
+      "  account NAME     Make an account or set its password, while no server is running\n"
+      "  roster FILE.csv  Add or rename students and print their PINs, while no server is running\n"
+      "  grades [FORM]    Print the marks as CSV: plain, or for canvas or moodle\n"
+      "  backup FOLDER    Copy the class to a new data folder, even while a server is running\n"
+      "“cytosol-server check-lesson FILE” checks a lesson."),
     entries);
   if (data == NULL)
     return cyt_program_misuse (_ ("--data is required"));
@@ -224,8 +233,9 @@ main (int argc, char **argv)
       && !g_inet_address_get_is_loopback (g_inet_socket_address_get_address (address)))
     return cyt_program_misuse (
       _ ("--plain sends passwords unencrypted, so it listens only on a loopback address"));
-  if (is_solo && (fgets (secret, sizeof secret, stdin) == NULL || g_strstrip (secret)[0] == '\0'))
-    return cyt_program_misuse (_ ("--solo needs a password on standard input"));
+  if ((is_solo || options.is_hosting)
+      && (fgets (secret, sizeof secret, stdin) == NULL || g_strstrip (secret)[0] == '\0'))
+    return cyt_program_misuse (_ ("--solo and --host need a password on standard input"));
 
   if (options.is_plain ? certificate != NULL || key != NULL : certificate == NULL && key != NULL)
     return cyt_program_misuse (_ ("--key goes with --certificate, and neither with --plain"));
@@ -235,6 +245,6 @@ main (int argc, char **argv)
   options.certificate_file = certificate;
   options.key_file = key;
   options.address = address;
-  options.solo_secret = is_solo ? secret : NULL;
+  options.owner_secret = secret[0] != '\0' ? secret : NULL;
   return serve (&options);
 }

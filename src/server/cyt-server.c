@@ -15,6 +15,7 @@
 #define POSE_SAVING_DELAY_US ((gint64) 30 * G_USEC_PER_SEC)
 /* Few enough that no commit is held up for long. */
 #define POSES_SAVED_AT_ONCE 50
+#define HOSTING_PORT_TRIES 10
 
 static void
 cut_off_all (CytServer *self, const char *reason)
@@ -28,10 +29,11 @@ cut_off_all (CytServer *self, const char *reason)
 static CytRealm *
 open_realm (const CytServer *self, CytStore *store, GError **error)
 {
-  return cyt_realm_new (store,
-                        &(CytRealmOptions){ self->options.world_folder, self->options.data_folder,
-                                            self->options.solo_secret != NULL },
-                        error);
+  return cyt_realm_new (
+    store,
+    &(CytRealmOptions){ self->options.world_folder, self->options.data_folder,
+                        self->options.owner_secret != NULL && !self->options.is_hosting },
+    error);
 }
 
 /* The realm is read afresh from the world's files and the store. That is how a failed commit is
@@ -128,6 +130,27 @@ on_store_recovered (gpointer user_data)
   queue_restart (self);
 }
 
+/* A class is announced once it has a name and has been started. */
+static void
+update_beacon (CytServer *self)
+{
+  const CytClass *class = self->realm->class;
+  const char *title =
+    self->certificate != NULL && !cyt_class_is_at_stage (class, CYT_STAGE_PREPARING)
+      ? cyt_object_get_name (class->record)
+      : "";
+
+  if (g_strcmp0 (title, self->announced_title) == 0)
+    return;
+
+  g_free (self->announced_title);
+  self->announced_title = g_strdup (title);
+  g_clear_pointer (&self->beacon, cyt_beacon_free);
+  if (title[0] != '\0')
+    self->beacon = cyt_beacon_new (g_inet_socket_address_get_address (self->options.address),
+                                   cyt_listener_get_port (self->listener), title);
+}
+
 static gboolean
 sweep (gpointer user_data)
 {
@@ -135,6 +158,9 @@ sweep (gpointer user_data)
   g_autoptr (GList) clients = g_hash_table_get_keys (self->clients);
   gint64 now = g_get_monotonic_time ();
   guint n_saved = 0;
+
+  if (self->realm != NULL)
+    update_beacon (self);
 
   for (const GList *link = clients; link != NULL; link = link->next)
     {
@@ -170,9 +196,13 @@ start_listening (CytServer *self, GError **error)
 {
   GInetAddress *address = g_inet_socket_address_get_address (self->options.address);
 
-  self->listener =
-    cyt_listener_new (address, g_inet_socket_address_get_port (self->options.address),
-                      self->certificate, cyt_client_accept, self, error);
+  guint16 port = g_inet_socket_address_get_port (self->options.address);
+
+  /* A teacher may have two classes open, and cannot be asked to pick a port. */
+  for (int left = self->options.is_hosting ? HOSTING_PORT_TRIES : 1;
+       left > 0 && self->listener == NULL; left--, port += 2)
+    self->listener = cyt_listener_new (address, port, self->certificate, cyt_client_accept, self,
+                                       left == 1 ? error : NULL);
   if (self->listener == NULL)
     return FALSE;
 
@@ -214,6 +244,8 @@ gboolean
 cyt_server_free (CytServer *self)
 {
   g_clear_handle_id (&self->sweep_source, g_source_remove);
+  g_clear_pointer (&self->beacon, cyt_beacon_free);
+  g_free (self->announced_title);
   g_clear_pointer (&self->listener, cyt_listener_free);
 
   /* First, so that the answers that are waiting on the disk go out. */

@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 
+#include "discovery/cyt-beacon.h"
 #include "server/net/cyt-asset-server.h"
 #include "server/net/cyt-listener.h"
 #include "server/net/cyt-throttle.h"
@@ -19,7 +20,10 @@ typedef struct
   const char *world_folder;
   GInetSocketAddress *address;
   gboolean is_plain, is_open, allows_guests;
-  const char *solo_secret;                 /* nullable: the one password, which lets in any name */
+  /* Nullable: the password of the program that started this one. It is the teacher's if hosting,
+   * and otherwise the only one, which lets in any name. */
+  const char *owner_secret;
+  gboolean is_hosting;
   const char *certificate_file, *key_file; /* nullable: the school's own */
   int patience;                            /* the seconds for which a client may be silent */
 } CytServerOptions;
@@ -38,6 +42,8 @@ typedef struct
   CytAssetServer *assets;
   CytPrivateFiles *files;
   CytThrottle *throttle;
+  CytBeacon *beacon; /* nullable */
+  char *announced_title;
 
   GHashTable *clients;
   guint sweep_source, restart_source;

@@ -11,5 +11,9 @@ G_BEGIN_DECLS
 /* Makes the account or sets its password, from CYTOSOL_PASSWORD or a prompt. */
 int cyt_task_account (const CytServerOptions *options, const char *name, gboolean is_wizard);
 int cyt_task_backup (const CytServerOptions *options, const char *destination);
+/* Prints the ID, name and PIN of each student in the file. */
+int cyt_task_roster (const CytServerOptions *options, const char *path);
+/* @form is "plain", "canvas" or "moodle". */
+int cyt_task_grades (const CytServerOptions *options, const char *form);
 
 G_END_DECLS

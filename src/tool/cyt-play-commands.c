@@ -8,6 +8,7 @@
 #include "tool/cyt-play.h"
 #include "vrml/run/cyt-sensors.h"
 #include "wire/cyt-value-text.h"
+#include "world/class/cyt-classroom.h"
 
 #include "world/panels/cyt-album.h"
 #include "world/panels/cyt-book-pages.h"
@@ -369,10 +370,22 @@ run_quit (CytPlay *self, const char *arguments, GError **error)
 
 static gboolean run_help (CytPlay *self, const char *arguments, GError **error);
 
+static gboolean
+run_hand (CytPlay *self, const char *arguments, GError **error)
+{
+  CytClassroom *classroom = cyt_session_get_classroom (self->session);
+
+  cyt_play_print (cyt_classroom_is_hand_up (classroom) ? _ ("You lower your hand.")
+                                                       : _ ("You raise your hand."));
+  cyt_classroom_raise_hand (classroom, !cyt_classroom_is_hand_up (classroom));
+  return TRUE;
+}
+
 static const Command commands[] = {
   { "look", "", N_ ("List what is here"), run_look },
   { "say", N_ ("TEXT"), N_ ("Speak to the room"), run_say },
   { "emote", N_ ("TEXT"), N_ ("Act, as in “emote waves”"), run_emote },
+  { "hand", "", N_ ("Raise your hand to the teacher, or lower it"), run_hand },
   { "click", N_ ("#ID"), N_ ("Press an object"), run_click },
   { "turn", N_ ("#ID STEPS"), N_ ("Turn a dial or push a slider, either way"), run_turn },
   { "choose", N_ ("NUMBER"), N_ ("Pick from the latest window of choices"), run_choose },

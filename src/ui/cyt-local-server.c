@@ -15,6 +15,7 @@ struct _CytLocalServer
   GObject parent_instance;
 
   char *secret;
+  char *wanted_folder, *running_folder; /* NULL for playing alone */
   GSubprocess *process;
   GCancellable *cancellable;
   CytAddress *address; /* once it is ready */
@@ -36,6 +37,8 @@ cyt_local_server_finalize (GObject *object)
   g_clear_pointer (&self->address, cyt_address_free);
   g_ptr_array_unref (self->waiting);
   g_free (self->last_words);
+  g_free (self->wanted_folder);
+  g_free (self->running_folder);
   g_free (self->secret);
 
   G_OBJECT_CLASS (cyt_local_server_parent_class)->finalize (object);
@@ -72,8 +75,11 @@ answer_waiting (CytLocalServer *self, const char *failure)
       else
         g_task_return_new_error (
           task, G_IO_ERROR, G_IO_ERROR_FAILED,
-          _ (
-            "The world could not be started. If you are playing alone in another window, close that one first. (%s)"),
+          self->wanted_folder != NULL
+            ? _ (
+              "The class could not be opened. If it is open in another window, close that one first. (%s)")
+            : _ (
+              "The world could not be started. If you are playing alone in another window, close that one first. (%s)"),
           failure);
     }
 }
@@ -83,10 +89,34 @@ parse_announcement (const char *line)
 {
   g_autoptr (JsonNode) node = line[0] == '{' ? json_from_string (line, NULL) : NULL;
 
-  return node != NULL ? cyt_address_parse (
-           json_object_get_string_member_with_default (json_node_get_object (node), "url", ""),
-           NULL)
-                      : NULL;
+  CytAddress *address =
+    node != NULL ? cyt_address_parse (
+      json_object_get_string_member_with_default (json_node_get_object (node), "url", ""), NULL)
+                 : NULL;
+
+  /* One that listens everywhere gives this computer's name, which may well lead nowhere. */
+  if (address != NULL && !g_hostname_is_ip_address (address->host))
+    {
+      g_free (address->host);
+      address->host = g_strdup ("127.0.0.1");
+    }
+  return address;
+}
+
+static gboolean
+is_as_wanted (CytLocalServer *self)
+{
+  return !self->is_stopping && g_strcmp0 (self->wanted_folder, self->running_folder) == 0;
+}
+
+/* When the wrong one has stopped, the right one is started. */
+static void
+answer_or_stop (CytLocalServer *self)
+{
+  if (is_as_wanted (self))
+    answer_waiting (self, NULL);
+  else
+    cyt_local_server_stop (self);
 }
 
 static void spawn (CytLocalServer *self);
@@ -108,7 +138,7 @@ on_output (GObject *source, GAsyncResult *result, gpointer user_data)
     {
       g_clear_object (&self->process);
       g_clear_pointer (&self->address, cyt_address_free);
-      if (self->is_stopping && self->waiting->len > 0)
+      if (!is_as_wanted (self) && self->waiting->len > 0)
         spawn (self);
       else
         answer_waiting (self, self->last_words ?: "");
@@ -118,7 +148,7 @@ on_output (GObject *source, GAsyncResult *result, gpointer user_data)
   g_data_input_stream_read_line_async (g_steal_pointer (&output), G_PRIORITY_DEFAULT,
                                        self->cancellable, on_output, self);
   if (self->address == NULL && (self->address = parse_announcement (line)) != NULL)
-    answer_waiting (self, NULL);
+    answer_or_stop (self);
   else
     {
       g_printerr ("%s\n", line);
@@ -133,13 +163,26 @@ spawn (CytLocalServer *self)
   g_autofree char *data = g_build_filename (g_get_user_data_dir (), "cytosol", "alone", NULL);
   g_autoptr (GError) error = NULL;
 
+  const char *program = CYT_BINDIR "/cytosol-server";
+  const char *alone[] = { program,       "--data",  data,     "--listen",
+                          "127.0.0.1:0", "--plain", "--solo", NULL };
+  const char *hosting[] = { program,
+                            "--data",
+                            self->wanted_folder,
+                            "--listen",
+                            g_getenv ("CYTOSOL_HOST_ADDRESS") ?: "0.0.0.0",
+                            "--host",
+                            NULL };
+
   self->is_stopping = FALSE;
+  g_free (self->running_folder);
+  self->running_folder = g_strdup (self->wanted_folder);
   g_free (self->secret);
   self->secret = cyt_random_hex (SECRET_DIGITS);
-  self->process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
-                                      | G_SUBPROCESS_FLAGS_STDERR_MERGE,
-                                    &error, CYT_BINDIR "/cytosol-server", "--data", data,
-                                    "--listen", "127.0.0.1:0", "--plain", "--solo", NULL);
+  self->process = g_subprocess_newv (self->wanted_folder != NULL ? hosting : alone,
+                                     G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
+                                       | G_SUBPROCESS_FLAGS_STDERR_MERGE,
+                                     &error);
   if (self->process == NULL)
     {
       answer_waiting (self, error->message);
@@ -156,13 +199,16 @@ spawn (CytLocalServer *self)
 
 void
 cyt_local_server_start_async (CytLocalServer *self,
+                              const char *class_folder,
                               GCancellable *cancellable,
                               GAsyncReadyCallback callback,
                               gpointer user_data)
 {
   g_ptr_array_add (self->waiting, g_task_new (self, cancellable, callback, user_data));
-  if (self->address != NULL && !self->is_stopping)
-    answer_waiting (self, NULL);
+  g_free (self->wanted_folder);
+  self->wanted_folder = g_strdup (class_folder);
+  if (self->address != NULL)
+    answer_or_stop (self);
   else if (self->process == NULL)
     spawn (self);
 }

@@ -1,5 +1,5 @@
-/* The server for playing alone: a child process on loopback, behind a secret made for this run.
- * It stops when this process does, if not before. */
+/* The server for playing alone or hosting a class: a child process, which lets its owner in by a
+ * secret made for this run. It stops when this process does, if not before. */
 
 #pragma once
 
@@ -14,8 +14,10 @@ G_DECLARE_FINAL_TYPE (CytLocalServer, cyt_local_server, CYT, LOCAL_SERVER, GObje
 
 CytLocalServer *cyt_local_server_new (void);
 
-/* Starts it, unless it is running. */
+/* Starts it, unless it is running. With a @class_folder it hosts that class for the network, and
+ * with NULL it is for playing alone, on loopback. */
 void cyt_local_server_start_async (CytLocalServer *self,
+                                   const char *class_folder,
                                    GCancellable *cancellable,
                                    GAsyncReadyCallback callback,
                                    gpointer user_data);

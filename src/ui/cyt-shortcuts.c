@@ -27,6 +27,13 @@ static const Shortcut shortcuts[] = {
   { N_ ("Add the note"), "<Control>Return" },
   { N_ ("Show or hide the panels"), "F9", "win.sidebar" },
 
+  { N_ ("In a Class") },
+  { N_ ("Raise or lower your hand"), "F2", "class.hand" },
+  { N_ ("Teacher: students"), "<Control>1", "class.page::students" },
+  { N_ ("Teacher: board"), "<Control>2", "class.page::board" },
+  { N_ ("Teacher: world"), "<Control>3", "class.page::world" },
+  { N_ ("Teacher: marks"), "<Control>4", "class.page::marks" },
+
   { N_ ("General") },
   { N_ ("Main menu"), "F10" },
   { N_ ("Open a world"), "<Control>o", "win.open" },

@@ -10,6 +10,32 @@ cyt_widget_add_class (GtkWidget *widget, const char *style_class)
   gtk_style_context_add_class (gtk_widget_get_style_context (widget), style_class);
 }
 
+void
+cyt_widget_set_class (GtkWidget *widget, const char *style_class, gboolean has_it)
+{
+  (has_it ? gtk_style_context_add_class
+          : gtk_style_context_remove_class) (gtk_widget_get_style_context (widget), style_class);
+}
+
+GtkWidget *
+cyt_icon_button_new (const char *icon_name, const char *name)
+{
+  GtkWidget *button = gtk_button_new_from_icon_name (icon_name, GTK_ICON_SIZE_BUTTON);
+
+  g_object_set (button, "relief", GTK_RELIEF_NONE, "tooltip-text", name, "valign", GTK_ALIGN_CENTER,
+                "visible", TRUE, NULL);
+  atk_object_set_name (gtk_widget_get_accessible (button), name);
+  return button;
+}
+
+void
+cyt_level_bar_use_one_color (GtkLevelBar *bar)
+{
+  gtk_level_bar_remove_offset_value (bar, GTK_LEVEL_BAR_OFFSET_LOW);
+  gtk_level_bar_remove_offset_value (bar, GTK_LEVEL_BAR_OFFSET_HIGH);
+  gtk_level_bar_remove_offset_value (bar, GTK_LEVEL_BAR_OFFSET_FULL);
+}
+
 static void
 destroy_child (GtkWidget *child, gpointer user_data)
 {

@@ -10,6 +10,13 @@ G_BEGIN_DECLS
 
 void cyt_widget_add_class (GtkWidget *widget, const char *style_class);
 
+void cyt_widget_set_class (GtkWidget *widget, const char *style_class, gboolean has_it);
+
+/* Returns: a flat button whose @name is its tooltip and what a screen reader says */
+GtkWidget *cyt_icon_button_new (const char *icon_name, const char *name);
+/* A level bar's own colours would call a small value a warning. */
+void cyt_level_bar_use_one_color (GtkLevelBar *bar);
+
 void cyt_container_empty (GtkContainer *container);
 
 /* Shows @text as it is, wrapped to the width that it is given. @style_class may be NULL. */

@@ -4,9 +4,15 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/cyt-join-form.h"
+#include "ui/cyt-dialogs.h"
 #include "ui/cyt-local-server.h"
 #include "ui/cyt-widgets.h"
+#include "ui/join/cyt-code-dialog.h"
+#include "ui/join/cyt-join-form.h"
+#include "ui/join/cyt-saved-login.h"
+#include "ui/teacher/cyt-class-page.h"
+#include "ui/teacher/cyt-host-page.h"
+#include "ui/teacher/cyt-saved-classes.h"
 #include "ui/world/cyt-world-page.h"
 #include "ui/world/cyt-world-tools.h"
 #include "vrml/cyt-uri.h"
@@ -15,19 +21,21 @@
 /* The one account on the server for playing alone. Its records are kept under this name. */
 #define SOLO_NAME "Student"
 /* If that server has died, nobody else will start it again. */
-#define SOLO_PERSISTENCE_SECONDS 2
+#define OWN_SERVER_PERSISTENCE_SECONDS 2
 
 struct _CytWindow
 {
   GtkApplicationWindow parent_instance;
 
   GtkHeaderBar *header;
-  GtkWidget *back, *sidebar_button, *play_button;
+  GtkWidget *back, *sidebar_button, *hand_button, *play_button;
   CytWorldTools *tools;
   GtkStack *pages;
   GtkLabel *start_failure, *busy_label;
   GtkSpinner *spinner;
   CytJoinForm *join_form;
+  CytHostPage *host_page;
+  CytClassPage *class_page;
   CytWorldPage *world_page;
 
   CytLocalServer *local_server;
@@ -37,9 +45,9 @@ struct _CytWindow
   CytAddress *address; /* with the name and password, for joining again */
   char *name, *password;
   CytLocalWorld *local_world;
-  gboolean is_alone;
+  gboolean has_own_server;
+  char *class_folder; /* if that server hosts a class */
   GtkWidget *code_dialog;
-  GtkFileChooserNative *chooser;
   gboolean is_closing;
 };
 
@@ -61,6 +69,17 @@ enable_action (CytWindow *self, const char *name, gboolean enabled)
 }
 
 static void
+show_world_controls (CytWindow *self)
+{
+  gboolean shows_world;
+
+  g_object_get (self->class_page, "shows-world", &shows_world, NULL);
+  shows_world = shows_world && is_showing (self, "world");
+  gtk_widget_set_visible (self->sidebar_button, shows_world && self->session != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->tools), shows_world);
+}
+
+static void
 show_page (CytWindow *self, const char *page, const char *title)
 {
   gtk_stack_set_visible_child_name (self->pages, page);
@@ -71,8 +90,7 @@ show_page (CytWindow *self, const char *page, const char *title)
 
   g_object_set (self->spinner, "active", is_showing (self, "busy"), NULL);
   gtk_widget_set_visible (self->back, !is_showing (self, "start"));
-  gtk_widget_set_visible (self->sidebar_button, is_playing);
-  gtk_widget_set_visible (GTK_WIDGET (self->tools), is_showing (self, "world"));
+  show_world_controls (self);
   enable_action (self, "panel", is_playing);
   enable_action (self, "open", self->session == NULL);
 }
@@ -83,6 +101,7 @@ end_visit (CytWindow *self)
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->code_dialog, gtk_widget_destroy);
+  cyt_class_page_set_classroom (self->class_page, NULL);
   cyt_world_page_clear (self->world_page);
   cyt_world_tools_set_space (self->tools, NULL, NULL);
   g_clear_object (&self->session);
@@ -91,6 +110,7 @@ end_visit (CytWindow *self)
   g_clear_pointer (&self->address, cyt_address_free);
   g_clear_pointer (&self->name, g_free);
   g_clear_pointer (&self->password, g_free);
+  g_clear_pointer (&self->class_folder, g_free);
   cyt_world_page_forget_drafts (self->world_page);
 }
 
@@ -108,7 +128,7 @@ show_start (CytWindow *self, const char *failure)
 {
   end_visit (self);
   cyt_local_server_stop (self->local_server);
-  cyt_join_form_forget_password (self->join_form);
+  cyt_join_form_forget_student (self->join_form);
   cyt_label_show_text (self->start_failure, failure);
   show_page (self, "start", _ ("Cytosol"));
   gtk_widget_grab_focus (self->play_button);
@@ -122,6 +142,14 @@ show_join_form (CytWindow *self, const char *failure)
   cyt_join_form_present (self->join_form, failure);
 }
 
+static void
+show_host_page (CytWindow *self, const char *failure)
+{
+  end_visit (self);
+  show_page (self, "host", _ ("Cytosol"));
+  cyt_host_page_present (self->host_page, failure);
+}
+
 /* A server */
 
 static void
@@ -131,7 +159,7 @@ update_title (CytWindow *self)
   const CytStub *player = cyt_graph_lookup (graph, cyt_graph_get_player (graph));
   const CytStub *room = player != NULL ? cyt_graph_lookup (graph, player->hangs_from) : NULL;
 
-  if (room == NULL)
+  if (room == NULL || self->class_folder != NULL)
     return;
 
   /* Translators: a player's name, and a server's. */
@@ -140,39 +168,98 @@ update_title (CytWindow *self)
                      cyt_link_get_address (cyt_session_get_link (self->session))->host);
 
   gtk_window_set_title (GTK_WINDOW (self), cyt_socket_get_name (room->socket));
-  gtk_header_bar_set_subtitle (self->header, self->is_alone ? _ ("Playing alone") : subtitle);
+  gtk_header_bar_set_subtitle (self->header, self->has_own_server ? _ ("Playing alone") : subtitle);
+}
+
+/* A new class has its title only in its folder, and after that the server's is the true one. */
+static void
+on_class_changed (CytWindow *self, CytClassroom *classroom)
+{
+  const char *title = cyt_classroom_get_text (classroom, "title");
+
+  if (g_str_equal (title, gtk_window_get_title (GTK_WINDOW (self))))
+    return;
+
+  if (title[0] == '\0')
+    cyt_classroom_order (classroom, "ss", "title", gtk_window_get_title (GTK_WINDOW (self)));
+  else if (cyt_saved_class_set_title (self->class_folder, title, NULL))
+    gtk_window_set_title (GTK_WINDOW (self), title);
+}
+
+static void
+on_not_remembered (gpointer user_data, const char *cause)
+{
+  CytWindow *self = user_data;
+
+  cyt_space_add_problem (
+    cyt_session_get_space (self->session), TRUE,
+    _ ("This computer has no keyring, so you will have to sign in again next time."), cause);
+}
+
+static void
+remember_visit (CytWindow *self)
+{
+  cyt_known_servers_add_recent (self->address);
+  if (self->name != NULL && cyt_join_form_wants_remembering (self->join_form))
+    cyt_saved_login_store (self->address, self->name, self->password, self->cancellable,
+                           on_not_remembered, self);
+  cyt_join_form_forget_student (self->join_form);
 }
 
 static void
 on_joined (CytWindow *self)
 {
+  g_autofree char *title =
+    self->class_folder != NULL ? cyt_saved_class_get_title (self->class_folder) : NULL;
+  CytClassroom *classroom = cyt_session_get_classroom (self->joining);
+
+  cyt_class_page_set_classroom (self->class_page, classroom);
   cyt_world_page_clear (self->world_page);
   cyt_world_tools_set_space (self->tools, NULL, NULL);
   g_set_object (&self->session, self->joining);
   g_clear_object (&self->joining);
-  if (!self->is_alone)
-    cyt_known_servers_add_recent (cyt_link_get_address (cyt_session_get_link (self->session)));
-  cyt_join_form_forget_password (self->join_form);
+  if (!self->has_own_server)
+    remember_visit (self);
+  if (self->class_folder != NULL)
+    g_signal_connect_object (classroom, "changed", G_CALLBACK (on_class_changed), self,
+                             G_CONNECT_SWAPPED);
 
   g_signal_connect_object (cyt_session_get_panel (self->session, CYT_PANEL_NEARBY), "items-changed",
                            G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
   cyt_world_tools_set_space (self->tools, cyt_session_get_space (self->session), NULL);
-  show_page (self, "world", _ ("Cytosol"));
+  show_page (self, "world", title ?: _ ("Cytosol"));
   cyt_world_page_show_session (self->world_page, self->session);
+}
+
+static void
+show_disconnection (CytWindow *self, const char *message, gboolean is_final)
+{
+  cyt_class_page_show_world (self->class_page);
+  cyt_world_page_show_disconnection (self->world_page, message, is_final);
 }
 
 static void
 on_ended (CytWindow *self, const GError *error)
 {
+  g_autoptr (CytAddress) address = self->address != NULL ? cyt_address_copy (self->address) : NULL;
+
   g_message ("%s", error->message);
 
   /* The lab book and any half-written note stay in sight. */
   if (is_showing (self, "world"))
-    cyt_world_page_show_disconnection (self->world_page, error->message, TRUE);
-  else if (self->is_alone)
+    {
+      cyt_class_page_set_classroom (self->class_page, NULL);
+      show_disconnection (self, error->message, TRUE);
+    }
+  else if (self->class_folder != NULL)
+    show_host_page (self, error->message);
+  else if (self->has_own_server)
     show_start (self, error->message);
   else
-    show_join_form (self, error->message);
+    {
+      show_join_form (self, NULL);
+      cyt_join_form_explain (self->join_form, address, error);
+    }
 }
 
 static void
@@ -181,7 +268,7 @@ on_interrupted (CytWindow *self, const GError *error)
   g_autofree char *message = g_strdup_printf (_ ("%s Trying to join again…"), error->message);
 
   g_message ("%s", message);
-  cyt_world_page_show_disconnection (self->world_page, message, FALSE);
+  show_disconnection (self, message, FALSE);
 }
 
 static void
@@ -203,28 +290,9 @@ on_code_answered (CytWindow *self, int response)
 static void
 on_confirm_code (CytWindow *self, const char *code, gboolean has_changed)
 {
-  GtkWidget *dialog = gtk_message_dialog_new (
-    GTK_WINDOW (self), GTK_DIALOG_MODAL, has_changed ? GTK_MESSAGE_WARNING : GTK_MESSAGE_QUESTION,
-    GTK_BUTTONS_NONE, "%s",
-    has_changed ? _ ("This server’s class code has changed") : _ ("Is this your class code?"));
-  GtkWidget *label = gtk_label_new (code);
-
-  gtk_message_dialog_format_secondary_text (
-    GTK_MESSAGE_DIALOG (dialog), "%s",
-    has_changed
-      ? _ (
-        "Another computer may be posing as your class. Go on only if your teacher shows this very code.")
-      : _ (
-        "Compare it with the one that your teacher shows. Your password is sent only if you say that they match."));
-  cyt_widget_add_class (label, "class-code");
-  gtk_container_add (
-    GTK_CONTAINER (gtk_message_dialog_get_message_area (GTK_MESSAGE_DIALOG (dialog))), label);
-  gtk_dialog_add_buttons (GTK_DIALOG (dialog), _ ("It Is _Different"), GTK_RESPONSE_NO,
-                          _ ("It _Matches"), GTK_RESPONSE_YES, NULL);
-  g_signal_connect_swapped (dialog, "response", G_CALLBACK (on_code_answered), self);
-
-  self->code_dialog = dialog;
-  gtk_widget_show_all (dialog);
+  self->code_dialog = cyt_code_dialog_new (GTK_WINDOW (self), code, has_changed);
+  g_signal_connect_swapped (self->code_dialog, "response", G_CALLBACK (on_code_answered), self);
+  gtk_widget_show (self->code_dialog);
 }
 
 static void
@@ -236,8 +304,8 @@ connect_to (CytWindow *self, const CytAddress *address, const CytLogin *login)
                            G_CONNECT_SWAPPED);
   CytLink *link = cyt_session_get_link (self->joining);
 
-  if (self->is_alone)
-    cyt_link_set_persistence (link, SOLO_PERSISTENCE_SECONDS);
+  if (self->has_own_server)
+    cyt_link_set_persistence (link, OWN_SERVER_PERSISTENCE_SECONDS);
   g_signal_connect_object (link, "interrupted", G_CALLBACK (on_interrupted), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (link, "resumed", G_CALLBACK (on_resumed), self, G_CONNECT_SWAPPED);
@@ -252,7 +320,7 @@ on_join_submitted (CytWindow *self, const CytAddress *address, const CytLogin *l
   g_autofree char *progress = g_strdup_printf (_ ("Joining %s…"), address->host);
 
   begin_visit (self, progress);
-  self->is_alone = FALSE;
+  self->has_own_server = FALSE;
   self->address = cyt_address_copy (address);
   self->name = g_strdup (login->name);
   self->password = g_strdup (login->password);
@@ -274,12 +342,32 @@ on_local_server_started (GObject *source, GAsyncResult *result, gpointer user_da
 }
 
 static void
+start_own_server (CytWindow *self)
+{
+  self->has_own_server = TRUE;
+  cyt_local_server_start_async (self->local_server, self->class_folder, self->cancellable,
+                                on_local_server_started, self);
+}
+
+static void
 play_alone (CytWindow *self)
 {
   begin_visit (self, _ ("Starting the world…"));
-  self->is_alone = TRUE;
-  cyt_local_server_start_async (self->local_server, self->cancellable, on_local_server_started,
-                                self);
+  start_own_server (self);
+}
+
+static void
+on_class_chosen (CytWindow *self, const char *folder)
+{
+  begin_visit (self, _ ("Opening the class…"));
+  self->class_folder = g_strdup (folder);
+  start_own_server (self);
+}
+
+static void
+on_host_chosen (CytWindow *self)
+{
+  show_host_page (self, NULL);
 }
 
 static void
@@ -292,9 +380,8 @@ static void
 on_rejoin (CytWindow *self)
 {
   cyt_world_page_show_disconnection (self->world_page, _ ("Joining again…"), FALSE);
-  if (self->is_alone)
-    cyt_local_server_start_async (self->local_server, self->cancellable, on_local_server_started,
-                                  self);
+  if (self->has_own_server)
+    start_own_server (self);
   else
     connect_to (self, self->address, &(CytLogin){ self->name, self->password });
 }
@@ -360,44 +447,31 @@ on_next_viewpoint (CytWindow *self)
 }
 
 static void
-on_file_chosen (CytWindow *self, int response)
+on_file_chosen (GtkWidget *self, GFile *file, gpointer unused)
 {
-  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
-                             ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (self->chooser))
-                             : NULL;
-
-  g_clear_object (&self->chooser);
-  if (file != NULL)
-    open_file (self, file);
+  open_file (CYT_WINDOW (self), file);
 }
 
 static void
-add_filter (CytWindow *self, const char *name, const char *const *patterns)
+add_filter (GtkFileChooser *chooser, const char *name, const char *const *patterns)
 {
   GtkFileFilter *filter = gtk_file_filter_new ();
 
   gtk_file_filter_set_name (filter, name);
   for (; *patterns != NULL; patterns++)
     gtk_file_filter_add_pattern (filter, *patterns);
-  gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (self->chooser), filter);
+  gtk_file_chooser_add_filter (chooser, filter);
 }
 
 static void
-choose_file (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+choose_file (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  CytWindow *self = user_data;
+  GtkFileChooser *chooser = cyt_choose_file (self, _ ("Open a World"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                                             NULL, on_file_chosen, NULL);
 
-  if (self->chooser != NULL)
-    return;
-
-  self->chooser = gtk_file_chooser_native_new (_ ("Open a World"), GTK_WINDOW (self),
-                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-  add_filter (self, _ ("VRML worlds"),
+  add_filter (chooser, _ ("VRML worlds"),
               (const char *[]){ "*.wrl", "*.WRL", "*.wrz", "*.wrl.gz", "*.vrml", NULL });
-  add_filter (self, _ ("All files"), (const char *[]){ "*", NULL });
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (on_file_chosen), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  add_filter (chooser, _ ("All files"), (const char *[]){ "*", NULL });
 }
 
 void
@@ -448,6 +522,7 @@ cyt_window_delete_event (GtkWidget *widget, GdkEventAny *event)
 static void
 show_panel (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
+  cyt_class_page_show_world (CYT_WINDOW (user_data)->class_page);
   cyt_world_page_show_panel (CYT_WINDOW (user_data)->world_page,
                              g_variant_get_string (parameter, NULL));
 }
@@ -463,8 +538,6 @@ cyt_window_destroy (GtkWidget *widget)
   if (self->local_server != NULL)
     end_visit (self);
   g_clear_object (&self->local_server);
-  g_clear_object (&self->chooser);
-
   GTK_WIDGET_CLASS (cyt_window_parent_class)->destroy (widget);
 }
 
@@ -476,6 +549,8 @@ cyt_window_class_init (CytWindowClass *klass)
   widget_class->destroy = cyt_window_destroy;
   widget_class->delete_event = cyt_window_delete_event;
 
+  g_type_ensure (CYT_TYPE_CLASS_PAGE);
+  g_type_ensure (CYT_TYPE_HOST_PAGE);
   g_type_ensure (CYT_TYPE_JOIN_FORM);
   g_type_ensure (CYT_TYPE_WORLD_PAGE);
   g_type_ensure (CYT_TYPE_WORLD_TOOLS);
@@ -492,7 +567,13 @@ cyt_window_class_init (CytWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytWindow, spinner);
   gtk_widget_class_bind_template_child (widget_class, CytWindow, join_form);
   gtk_widget_class_bind_template_child (widget_class, CytWindow, world_page);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, hand_button);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, host_page);
+  gtk_widget_class_bind_template_child (widget_class, CytWindow, class_page);
   gtk_widget_class_bind_template_callback (widget_class, play_alone);
+  gtk_widget_class_bind_template_callback (widget_class, on_host_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_class_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, show_world_controls);
   gtk_widget_class_bind_template_callback (widget_class, on_join_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_join_submitted);
   gtk_widget_class_bind_template_callback (widget_class, on_rejoin);
@@ -514,6 +595,11 @@ cyt_window_init (CytWindow *self)
   g_autoptr (GPropertyAction) sidebar = g_property_action_new (
     "sidebar", cyt_world_page_get_sidebar_revealer (self->world_page), "reveal-child");
 
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "class",
+                                  cyt_class_page_get_actions (self->class_page));
+  g_object_bind_property (g_action_map_lookup_action (
+                            G_ACTION_MAP (cyt_class_page_get_actions (self->class_page)), "hand"),
+                          "enabled", self->hand_button, "visible", G_BINDING_SYNC_CREATE);
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   show_start (self, NULL);

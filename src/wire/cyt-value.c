@@ -243,6 +243,19 @@ cyt_value_lookup_string (const CytValue *self, const char *name)
   return cyt_value_get_string (cyt_value_lookup (self, name));
 }
 
+CytValue *
+cyt_value_with (const CytValue *self, const char *name, CytValue *value)
+{
+  GPtrArray *pairs = g_ptr_array_new ();
+
+  for (guint i = 0; i < cyt_value_get_length (self); i++)
+    if (g_strcmp0 (cyt_value_get_string (cyt_value_get_item (self->items[i], 0)), name) != 0)
+      g_ptr_array_add (pairs, cyt_value_ref (self->items[i]));
+  if (value != NULL)
+    g_ptr_array_add (pairs, cyt_value_pack ("sv", name, value));
+  return cyt_value_new_list_take (pairs);
+}
+
 static CytValue *pack_list (const char **format, va_list *args);
 
 static CytValue *

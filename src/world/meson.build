@@ -9,6 +9,9 @@ pixbuf_dep = dependency('gdk-pixbuf-2.0')
 
 # The one copy of the world, and of all below it, in a client process.
 libcytosol = shared_library('cytosol',
+  'class/cyt-book-export.c',
+  'class/cyt-classroom.c',
+  'class/cyt-student.c',
   'media/cyt-media-process.c',
   'media/cyt-mixer.c',
   'panels/cyt-album.c',

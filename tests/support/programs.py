@@ -31,6 +31,8 @@ ENVIRONMENT = {
     "MESA_SHADER_CACHE_DIR": str(BUILD / "shader-cache"),
     "GST_REGISTRY": str(BUILD / "gstreamer-registry"),
     "CYTOSOL_AUDIO_SINK": "fakesink sync=true",
+    "CYTOSOL_NO_DISCOVERY": "1",
+    "CYTOSOL_HOST_ADDRESS": "127.0.0.1:0",
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
     "GIO_USE_PROXY_RESOLVER": "dummy",
     "GIO_USE_VFS": "local",

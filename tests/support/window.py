@@ -87,6 +87,23 @@ class Window(Program):
         if then:
             self.do("key", then)
 
+    def enter_dialog(self):
+        dialog = wait_for(lambda: set(self.toplevels()) - {self.id}, "a dialog").pop()
+        self.focus(dialog)
+        return dialog
+
+    def leave_dialog(self):
+        wait_for(lambda: self.toplevels() == [self.id], "the dialog to close")
+        self.focus(self.id)
+
+    def confirm_code(self, code):
+        """It asks for one group, by chance. Enter does nothing after a wrong one."""
+        self.enter_dialog()
+        for group in code.split("-"):
+            self.do("key", "ctrl+a")
+            self.type(group.lower())
+        self.leave_dialog()
+
     def stop(self):
         self.focus(self.id)
         self.do("key", "ctrl+q")

@@ -490,7 +490,9 @@ cyt_lesson_verbs_define (CytCourse *course)
 
   cyt_records_define (player);
   for (guint i = 0; i < G_N_ELEMENTS (verbs); i++)
-    cyt_object_define_verb (player, verbs[i].name, (CytVerb){ run_verb, .is_published = TRUE });
+    cyt_object_define_verb (
+      player, verbs[i].name,
+      (CytVerb){ run_verb, .is_published = TRUE, .works_while_paused = verbs[i].run == do_keep });
   for (guint i = 0; i < G_N_ELEMENTS (hooks); i++)
     cyt_object_define_verb (player, hooks[i], (CytVerb){ run_hook });
 

@@ -65,6 +65,7 @@ static const CytVerb *
 read_call (CytCall *call, const CytValue *values, GError **error)
 {
   const CytPlayer *player = call->player;
+  const char *forbidden = cyt_class_forbids (call->realm->class, player, CYT_DOING_ACT);
   CytValue *arguments;
   CytObjectId id;
   gint64 number;
@@ -85,6 +86,8 @@ read_call (CytCall *call, const CytValue *values, GError **error)
   else if (verb == NULL || !verb->is_published)
     cyt_refuse (error, _ ("“%s” cannot do “%.40s”."), cyt_object_get_name (call->object),
                 call->verb);
+  else if (forbidden != NULL && !verb->works_while_paused)
+    cyt_refuse (error, "%s", forbidden);
   else if (!player->is_wizard && !cyt_places_can_reach (player->body, call->object))
     cyt_refuse (error, _ ("“%s” is too far away. Go closer."), cyt_object_get_name (call->object));
   else if (!cyt_store_can_save (call->realm->store))

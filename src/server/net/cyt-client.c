@@ -244,8 +244,10 @@ leave (CytClient *self)
 {
   g_cancellable_cancel (self->cancellable);
   g_clear_handle_id (&self->pose_source, g_source_remove);
-  if (self->player != NULL && self->server->options.solo_secret == NULL)
+  if (self->player != NULL && self->server->options.owner_secret == NULL)
     cyt_log (_ ("%s left."), cyt_object_get_name (self->player->body));
+  if (self->player != NULL)
+    cyt_class_note_departure (self->player->realm->class, self->player);
   g_clear_pointer (&self->player, cyt_player_leave);
 }
 
@@ -263,6 +265,14 @@ cyt_client_dismiss (CytClient *self, const char *reason)
   if (self->key != NULL)
     send_at_once (self, "Bye", cyt_value_pack ("s", reason));
   cyt_client_cut_off (self, reason);
+}
+
+static void
+outlet_dismiss (CytOutlet *outlet, const char *reason)
+{
+  CytClient *self = (CytClient *) outlet;
+
+  cyt_client_dismiss (self, cyt_language_translate (self->player->language, reason));
 }
 
 static void
@@ -297,7 +307,7 @@ cyt_client_accept (GIOStream *stream,
     g_inet_address_to_string (g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (local)));
 
   *self = (CytClient){
-    .outlet = { outlet_send, outlet_send_pose },
+    .outlet = { outlet_send, outlet_send_pose, outlet_dismiss },
     .server = server,
     .connection = cyt_connection_new (stream, CYT_MAX_COMMAND_LENGTH),
     .cancellable = g_cancellable_new (),

@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 
+#include "server/class/cyt-class.h"
 #include "server/cyt-server.h"
 #include "wire/cyt-connection.h"
 #include "wire/cyt-message.h"

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "server/class/cyt-board.h"
 #include "server/net/cyt-client.h"
 #include "server/net/cyt-private-files.h"
 #include "server/objects/cyt-interest.h"
@@ -45,6 +46,7 @@ run_hello (CytClient *self, const CytValue *values)
   cyt_progress_tell (self->player->progress);
   cyt_realm_notify (self->player->realm, self->player->body, "greeted", self->player, NULL);
   cyt_player_verbs_offer (self->player);
+  cyt_class_tell_rules (self->player->realm->class, self->player);
   if (!cyt_store_can_save (self->server->store))
     cyt_client_send_text (
       self,
@@ -97,7 +99,9 @@ run_update (CytClient *self, const CytValue *values)
   if (!cyt_interest_can_see (player, object))
     return TRUE;
 
-  if (cyt_object_has_output (object, name) && cyt_store_can_save (self->server->store)
+  if (cyt_object_has_output (object, name)
+      && cyt_class_forbids (player->realm->class, player, CYT_DOING_ACT) == NULL
+      && cyt_store_can_save (self->server->store)
       && (player->is_wizard || cyt_places_can_reach (player->body, object))
       && cyt_realm_update (player->realm, object, name, value, player, NULL))
     cyt_progress_achieve (player->progress, object->key, name);
@@ -115,7 +119,12 @@ speak (CytClient *self, const CytValue *values, CytSpeech kind, const char *even
     return FALSE;
 
   cyt_client_charge (self, CYT_EFFORT_SPEECH, 1);
-  if (g_utf8_strlen (text, -1) > MAX_SPEECH_CHARACTERS)
+  const char *forbidden =
+    cyt_class_forbids (self->player->realm->class, self->player, CYT_DOING_SPEAK);
+
+  if (forbidden != NULL)
+    cyt_client_send_text (self, forbidden);
+  else if (g_utf8_strlen (text, -1) > MAX_SPEECH_CHARACTERS)
     cyt_client_send_text (self,
                           _ ("That is too long to say at once. The limit is 2000 characters."));
   else if (text[0] != '\0')
@@ -149,6 +158,26 @@ run_ping (CytClient *self, const CytValue *values)
   return TRUE;
 }
 
+static gboolean
+run_board (CytClient *self, const CytValue *values)
+{
+  if (self->player->is_wizard)
+    cyt_board_subscribe (self->player->realm->class->board, self->player);
+  return self->player->is_wizard;
+}
+
+static gboolean
+run_book (CytClient *self, const CytValue *values)
+{
+  const CytObject *body =
+    cyt_realm_lookup (self->player->realm, cyt_value_get_object (cyt_value_get_item (values, 0)));
+
+  if (!self->player->is_wizard || body == NULL || body->player == NULL)
+    return FALSE;
+  cyt_progress_tell_teacher (body->player->progress, self->player);
+  return TRUE;
+}
+
 void
 cyt_client_run_command (CytClient *self, const CytMessage *command)
 {
@@ -157,11 +186,17 @@ cyt_client_run_command (CytClient *self, const CytMessage *command)
     const char *name;
     gboolean (*run) (CytClient *self, const CytValue *values); /* returns FALSE for wrong values */
   } commands[] = {
-    { "move", cyt_client_run_move }, { "update", run_update },
-    { "watch", run_watch },          { "unwatch", run_unwatch },
-    { "call", cyt_client_run_call }, { "say", run_say },
-    { "emote", run_emote },          { "ping", run_ping },
+    { "move", cyt_client_run_move },
+    { "update", run_update },
+    { "watch", run_watch },
+    { "unwatch", run_unwatch },
+    { "call", cyt_client_run_call },
+    { "say", run_say },
+    { "emote", run_emote },
+    { "ping", run_ping },
     { "hello", run_hello },
+    { "board", run_board },
+    { "book", run_book },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)

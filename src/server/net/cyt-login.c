@@ -5,14 +5,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "server/class/cyt-roll.h"
 #include "server/cyt-log.h"
 #include "server/net/cyt-client.h"
 #include "server/store/cyt-passwords.h"
 #include "wire/cyt-address.h"
 
 #define MAX_FAILED_LOGINS 10
-/* Stands for the hash of an account that only a solo secret opens. It matches no password. */
-#define NO_PASSWORD "!"
+#define MAX_NAME_BYTES 400
 
 typedef struct
 {
@@ -46,20 +46,32 @@ refuse (CytClient *self, const char *reason)
 static void
 refuse_password (CytClient *self)
 {
-  refuse (self, _ ("That name or password is not right. Check both, and try again."));
+  refuse (
+    self,
+    _ (
+      "That name or password is not right. Check both, and try again. If you have a slip, use its ID and PIN."));
 }
 
 static void
 admit (CytClient *self, CytPlayer *player)
 {
+  CytClass *class = player->realm->class;
+
+  if (cyt_class_forbids (class, player, CYT_DOING_ENTER) != NULL)
+    {
+      refuse (self, cyt_class_forbids (class, player, CYT_DOING_ENTER));
+      return;
+    }
+
   if (player->outlet != NULL)
-    cyt_client_dismiss ((CytClient *) player->outlet, _ ("You have joined from somewhere else."));
-  if (self->server->options.solo_secret == NULL)
+    player->outlet->dismiss (player->outlet, N_ ("You have joined from somewhere else."));
+  if (self->server->options.owner_secret == NULL)
     cyt_log (_ ("%s joined."), cyt_object_get_name (player->body));
 
   self->player = player;
   self->heard_at = g_get_monotonic_time ();
   cyt_player_enter (player, &self->outlet);
+  cyt_class_note_arrival (class, player);
   cyt_client_send_unkeyed (self, "Ready", "i", CYT_PROTOCOL_VERSION);
 }
 
@@ -93,10 +105,11 @@ on_hashed (GObject *source, GAsyncResult *result, gpointer user_data)
   if (attempt->is_new && hash != NULL)
     create (self, attempt->name, hash);
   else if (player == NULL || hash == NULL || player->is_guest
-           || !cyt_secrets_equal (hash, player->password_hash))
+           || !(cyt_secrets_equal (hash, player->password_hash)
+                || cyt_roll_has_pin (player, attempt->password)))
     {
       /* A name that is nobody's may be a password in the wrong box. */
-      if (player != NULL)
+      if (player != NULL && self->server->options.owner_secret == NULL)
         cyt_log (_ ("A wrong password was given for %s."), cyt_object_get_name (player->body));
       refuse_password (self);
     }
@@ -125,7 +138,10 @@ on_turn_come (gpointer user_data)
   const CytPlayer *player =
     attempt->is_new ? NULL : cyt_player_find (attempt->client->server->realm, attempt->name);
 
-  cyt_password_hash_async (attempt->password, player != NULL ? player->password_hash : NULL,
+  cyt_password_hash_async (attempt->password,
+                           player != NULL && g_strcmp0 (player->password_hash, CYT_NO_PASSWORD) != 0
+                             ? player->password_hash
+                             : NULL,
                            attempt->cancellable, on_hashed, attempt);
   return G_SOURCE_REMOVE;
 }
@@ -134,6 +150,12 @@ static void
 check_password (
   CytClient *self, const char *name, const char *password, gboolean is_new, const char *errand)
 {
+  /* Under the account's own name, or a student's ID and name would each have their own guesses. */
+  const CytPlayer *player = is_new ? NULL : cyt_roll_find (self->server->realm->class, name);
+
+  if (player != NULL)
+    name = player->account;
+
   double wait = is_new ? 0 : cyt_throttle_book (self->server->throttle, name);
 
   if (wait > CYT_THROTTLE_LONGEST_WAIT)
@@ -162,13 +184,13 @@ log_in_solo (CytClient *self, const char *name, const char *password)
 {
   CytPlayer *player = cyt_player_find (self->server->realm, name);
 
-  if (!cyt_secrets_equal (password, self->server->options.solo_secret)
+  if (!cyt_secrets_equal (password, self->server->options.owner_secret)
       || cyt_player_check_name (name) != NULL)
     refuse_password (self);
   else if (player != NULL)
     admit (self, player);
   else
-    create (self, name, NO_PASSWORD);
+    create (self, name, CYT_NO_PASSWORD);
 }
 
 static void
@@ -178,11 +200,17 @@ log_in (
   const CytServerOptions *options = &self->server->options;
   gboolean is_guest = !is_new && errand == NULL && cyt_name_is_guest (name);
 
-  if (is_guest && options->allows_guests)
+  const char *shut_out = cyt_class_forbids (self->server->realm->class, NULL, CYT_DOING_ENTER);
+
+  if (options->is_hosting && cyt_secrets_equal (password, options->owner_secret))
+    admit (self, cyt_class_host (self->server->realm->class));
+  else if ((is_guest || is_new) && shut_out != NULL)
+    refuse (self, shut_out);
+  else if (is_guest && options->allows_guests)
     admit (self, cyt_player_new_guest (self->server->realm));
   else if (is_guest)
     refuse (self, _ ("This server does not take guests. Join with a name and a password."));
-  else if (options->solo_secret != NULL && errand == NULL)
+  else if (options->owner_secret != NULL && !options->is_hosting && errand == NULL)
     log_in_solo (self, name, password);
   else if (is_new && !options->is_open)
     refuse (self, _ ("This server does not let players make accounts. Ask your teacher for one."));
@@ -190,7 +218,7 @@ log_in (
     refuse (self, cyt_player_check_name (name));
   else if (cyt_password_check (password) != NULL)
     refuse (self, cyt_password_check (password));
-  else if (cyt_player_check_name (name) != NULL)
+  else if (strlen (name) > MAX_NAME_BYTES)
     refuse_password (self);
   else
     check_password (self, name, password, is_new, errand);

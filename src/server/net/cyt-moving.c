@@ -50,6 +50,14 @@ cyt_client_run_move (CytClient *self, const CytValue *values)
   if (meant != NULL && cyt_value_get_object (meant) != body->location->id)
     return TRUE;
 
+  if (cyt_class_forbids (player->realm->class, player, CYT_DOING_MOVE) != NULL)
+    {
+      g_autoptr (GString) pose = cyt_player_write_pose (body);
+
+      cyt_player_tell_written (player, "Pose", pose);
+      return TRUE;
+    }
+
   cyt_value_get_floats (cyt_object_get (body, "position", NULL), from, 3);
   cyt_value_get_floats (wanted, to, 3);
 

@@ -129,7 +129,15 @@ on_read (GObject *source, GAsyncResult *result, gpointer message)
 static guint
 fetch (CytPrivateFiles *self, SoupServerMessage *message, const CytPlayer *player, const char *name)
 {
-  if (!g_hash_table_contains (player->files, name))
+  /* A teacher asks for a student's as "NUMBER/NAME". */
+  if (player->is_wizard && strchr (name, '/') != NULL)
+    {
+      const CytObject *body = cyt_realm_lookup (player->realm, g_ascii_strtoll (name, NULL, 10));
+
+      player = body != NULL ? body->player : NULL;
+      name = strchr (name, '/') + 1;
+    }
+  if (player == NULL || !g_hash_table_contains (player->files, name))
     return SOUP_STATUS_NOT_FOUND;
 
   SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);

@@ -39,6 +39,7 @@ typedef struct
   gboolean is_published; /* players may call it */
   CytValue *actions;     /* nullable: the steps that world.json gives */
   const char *file;      /* nullable: the behaviour that defines it, which runs later */
+  gboolean works_while_paused;
 } CytVerb;
 
 /* What a built-in class may attach to a property. Each is nullable. */

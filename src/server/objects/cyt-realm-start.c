@@ -4,6 +4,7 @@
  */
 
 #include "server/behaviours/cyt-behaviours.h"
+#include "server/class/cyt-class.h"
 #include "server/lessons/cyt-course.h"
 #include "server/objects/cyt-classes.h"
 #include "server/objects/cyt-interest.h"
@@ -226,7 +227,7 @@ cyt_realm_new (CytStore *store, const CytRealmOptions *options, GError **error)
   if (cyt_store_read (store, "SELECT id FROM last_id", "x", restore_last_id, self, error)
       && cyt_store_read (store, "SELECT key, id FROM objects", "sx", restore_id, self, error)
       && cyt_world_file_read (self, error) && cyt_course_open (self, options, error)
-      && restore (self, error))
+      && (self->class = cyt_class_new (self)) != NULL && restore (self, error))
     {
       start_objects (self);
       return self;
@@ -239,6 +240,7 @@ cyt_realm_new (CytStore *store, const CytRealmOptions *options, GError **error)
 void
 cyt_realm_free (CytRealm *self)
 {
+  g_clear_pointer (&self->class, cyt_class_free);
   g_clear_pointer (&self->course, cyt_course_free);
   cyt_behaviours_free (self->behaviours);
   cyt_timers_free (self->timers);

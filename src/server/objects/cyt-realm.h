@@ -10,6 +10,7 @@ G_BEGIN_DECLS
 #define CYT_MAX_CLONES 100000
 
 typedef struct _CytBehaviours CytBehaviours;
+typedef struct _CytClass CytClass;
 typedef struct _CytCourse CytCourse;
 typedef struct _CytTimers CytTimers;
 
@@ -39,6 +40,7 @@ struct _CytRealm
   guint n_clones;
   CytBehaviours *behaviours;
   CytTimers *timers;
+  CytClass *class;
   CytCourse *course; /* nullable */
 
   /* From world.json. */

@@ -113,7 +113,8 @@ cyt_player_verbs_define (CytObject *class)
 {
   cyt_object_define (class, "draft", "SFString", cyt_value_new_string (""));
   cyt_object_define_verb (class, "note", (CytVerb){ note, .is_published = TRUE });
-  cyt_object_define_verb (class, "draft", (CytVerb){ keep_draft, .is_published = TRUE });
+  cyt_object_define_verb (
+    class, "draft", (CytVerb){ keep_draft, .is_published = TRUE, .works_while_paused = TRUE });
   cyt_object_define_verb (class, "snapshot", (CytVerb){ add_snapshot, .is_published = TRUE });
   cyt_object_define_verb (class, "approach", (CytVerb){ approach, .is_published = TRUE });
   cyt_object_define_verb (class, "home", (CytVerb){ go_home, .is_published = TRUE });

@@ -81,6 +81,7 @@ cyt_player_new (CytRealm *realm, const char *name, const char *password_hash)
     .body = cyt_realm_create (realm, password_hash != NULL ? stored_key : NULL, "player",
                               g_hash_table_lookup (realm->classes, "Player")),
     .is_guest = password_hash == NULL,
+    .account = g_strdup (name),
     .password_hash = g_strdup (password_hash),
     .language = cyt_language_find (NULL),
     .watching = g_hash_table_new (NULL, NULL),
@@ -100,12 +101,14 @@ cyt_player_new (CytRealm *realm, const char *name, const char *password_hash)
 }
 
 void
-cyt_player_save_account (CytPlayer *self)
+cyt_player_set_password (CytPlayer *self, const char *hash)
 {
+  g_free (self->password_hash);
+  self->password_hash = g_strdup (hash);
   cyt_store_write (
     self->realm->store,
     "INSERT INTO accounts VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET password = ?3, is_wizard = ?4",
-    "ossi", self->body->id, cyt_object_get_name (self->body), self->password_hash, self->is_wizard);
+    "ossi", self->body->id, self->account, self->password_hash, self->is_wizard);
 }
 
 CytPlayer *
@@ -114,7 +117,7 @@ cyt_player_new_account (CytRealm *realm, const char *name, const char *password_
   g_autofree char *trimmed = g_strstrip (g_strdup (name));
   CytPlayer *self = cyt_player_new (realm, trimmed, password_hash);
 
-  cyt_player_save_account (self);
+  cyt_player_set_password (self, password_hash);
   return self;
 }
 
@@ -138,6 +141,7 @@ cyt_player_new_guest (CytRealm *realm)
 void
 cyt_player_free (CytPlayer *self)
 {
+  g_free (self->account);
   g_free (self->password_hash);
   g_hash_table_unref (self->watching);
   g_hash_table_unref (self->stale_poses);
@@ -149,15 +153,10 @@ cyt_player_free (CytPlayer *self)
   g_free (self);
 }
 
-static gboolean
-is_player (gpointer name, gpointer player, gpointer self)
-{
-  return player == self;
-}
-
 static void
-forget_guest (CytPlayer *self)
+forget (CytPlayer *self)
 {
+  g_autofree char *folded = cyt_player_fold_name (self->account);
   CytRealm *realm = self->realm;
   g_autoptr (GList) tables = g_hash_table_get_keys (self->personal_tables);
 
@@ -168,7 +167,37 @@ forget_guest (CytPlayer *self)
     cyt_realm_destroy (realm, self->belongings->pdata[self->belongings->len - 1]);
   cyt_store_write (realm->store, "DELETE FROM files WHERE player = ?", "o", self->body->id);
   cyt_realm_destroy (realm, self->body);
-  g_hash_table_foreach_remove (realm->accounts, is_player, self);
+  g_hash_table_remove (realm->accounts, folded);
+}
+
+void
+cyt_player_delete (CytPlayer *self)
+{
+#define THEIR_OBJECTS                                                                              \
+  "(SELECT ?1 UNION SELECT id FROM objects WHERE key LIKE ?1 || '@%' UNION SELECT id FROM clones WHERE owner = ?1)"
+  static const char *const statements[] = {
+    "DELETE FROM properties WHERE player = ?1 OR object IN " THEIR_OBJECTS,
+    "DELETE FROM timers WHERE player = ?1 OR object IN " THEIR_OBJECTS,
+    "DELETE FROM interests WHERE observer IN " THEIR_OBJECTS " OR object IN " THEIR_OBJECTS,
+    "DELETE FROM objects WHERE id IN " THEIR_OBJECTS,
+    "DELETE FROM clones WHERE owner = ?",
+    "DELETE FROM goals WHERE player = ?",
+    "DELETE FROM entries WHERE player = ?",
+    "DELETE FROM replies WHERE player = ?",
+    "DELETE FROM accounts WHERE player = ?",
+  };
+  CytRealm *realm = self->realm;
+  CytObjectId id = self->body->id;
+  g_autofree char *folded = cyt_player_fold_name (self->account),
+                  *stored_key = g_strconcat ("@", folded, NULL);
+
+  g_return_if_fail (self->outlet == NULL);
+
+  forget (self);
+  g_hash_table_remove (realm->ids, stored_key);
+  for (guint i = 0; i < G_N_ELEMENTS (statements); i++)
+    cyt_store_write (realm->store, statements[i], "o", id);
+  cyt_store_scrub (realm->store);
 }
 
 /* Coming and going */
@@ -279,7 +308,7 @@ cyt_player_leave (CytPlayer *self)
   for (guint i = 0; i < self->belongings->len; i++)
     cyt_realm_place (self->realm, self->belongings->pdata[i], NULL);
   if (self->is_guest)
-    forget_guest (self);
+    forget (self);
 }
 
 /* Telling */

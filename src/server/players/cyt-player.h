@@ -19,6 +19,8 @@ struct _CytOutlet
   void (*send) (CytOutlet *self, const char *directive, const GString *values);
   /* Returns: FALSE, having sent nothing, if the link is behind */
   gboolean (*send_pose) (CytOutlet *self, const GString *values);
+  /* The player leaves at once, and is told not to come back by themselves. */
+  void (*dismiss) (CytOutlet *self, const char *reason);
 };
 
 struct _CytPlayer
@@ -26,6 +28,7 @@ struct _CytPlayer
   CytRealm *realm;
   CytObject *body;
   gboolean is_guest, is_wizard;
+  char *account; /* what they sign in as; their body has the name that others see */
   char *password_hash;
   CytOutlet *outlet; /* NULL while they are away */
   const CytLanguage *language;
@@ -52,7 +55,10 @@ CytPlayer *cyt_player_find (const CytRealm *realm, const char *name);
 CytPlayer *cyt_player_new (CytRealm *realm, const char *name, const char *password_hash);
 CytPlayer *cyt_player_new_account (CytRealm *realm, const char *name, const char *password_hash);
 CytPlayer *cyt_player_new_guest (CytRealm *realm);
-void cyt_player_save_account (CytPlayer *self);
+/* Stores it, and whether they are a wizard. */
+void cyt_player_set_password (CytPlayer *self, const char *hash);
+/* For one who is away. Frees them, and erases all that is theirs from the disk. */
+void cyt_player_delete (CytPlayer *self);
 void cyt_player_free (CytPlayer *self);
 
 /* Puts them where they last were, or at the start. Their body's verb "entered" is then called, if

@@ -220,6 +220,16 @@ cyt_progress_add_text (CytProgress *self, const char *title, const char *text, G
   return cyt_progress_put_entry (self, id, fields, error) ? cyt_value_new_string (id) : NULL;
 }
 
+void
+cyt_progress_tell_teacher (CytProgress *self, CytPlayer *teacher)
+{
+  for (guint i = 0; i < self->entries->len; i++)
+    cyt_player_tell (teacher, "Book", "o{sv}", self->player->body->id,
+                     ((Entry *) self->entries->pdata[i])->id,
+                     ((Entry *) self->entries->pdata[i])->fields);
+  cyt_player_tell (teacher, "Book", "o{}", self->player->body->id);
+}
+
 /* The world's own goals come first, in its order and its present words. */
 void
 cyt_progress_tell (CytProgress *self)

@@ -12,6 +12,9 @@ void cyt_progress_free (CytProgress *self);
 /* Sends every goal and the whole lab book. */
 void cyt_progress_tell (CytProgress *self);
 
+/* Sends a teacher the lab book, as a #Book for each entry and then an empty one. */
+void cyt_progress_tell_teacher (CytProgress *self, CytPlayer *teacher);
+
 /* Adds or replaces a goal. */
 void cyt_progress_set_goal (CytProgress *self,
                             const char *id,

@@ -101,7 +101,9 @@ migrate (sqlite3 *db, const char *path, GError **error)
                    _ ("%s was written by a newer Cytosol. Update Cytosol to open it."), path);
       return FALSE;
     }
-  if (!cyt_database_execute (db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL", error))
+  if (!cyt_database_execute (
+        db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON",
+        error))
     return FALSE;
 
   for (guint i = version; i < G_N_ELEMENTS (migrations); i++)

@@ -20,6 +20,7 @@ typedef struct
 typedef struct
 {
   GArray *writes;
+  gboolean ends_in_scrub;
   GError *error;
 } Batch;
 
@@ -36,6 +37,7 @@ struct _CytStore
   GThreadPool *writer;
   GAsyncQueue *finished;
   GArray *queued;
+  gboolean wants_scrub;
   guint64 n_handed_over, n_committed;
 
   GError *failure; /* nullable: why writes are being dropped */
@@ -77,6 +79,13 @@ commit (gpointer data, gpointer user_data)
     ok = run_write (self, &g_array_index (batch->writes, Write, i), &batch->error);
   if (!ok || !cyt_database_execute (self->db, "COMMIT", &batch->error))
     cyt_database_execute (self->db, "ROLLBACK", NULL);
+
+  /* If there is no room for this, secure_delete has done most of it. */
+  if (batch->ends_in_scrub)
+    {
+      cyt_database_execute (self->db, "VACUUM", NULL);
+      cyt_database_execute (self->db, "PRAGMA wal_checkpoint (TRUNCATE)", NULL);
+    }
 
   g_array_unref (batch->writes);
   g_async_queue_push (self->finished, batch);
@@ -161,7 +170,8 @@ hand_over (CytStore *self)
 
   Batch *batch = g_new (Batch, 1);
 
-  *batch = (Batch){ self->queued };
+  *batch = (Batch){ self->queued, self->wants_scrub };
+  self->wants_scrub = FALSE;
   self->queued = new_writes ();
   self->n_handed_over++;
   g_thread_pool_push (self->writer, batch, NULL);
@@ -222,6 +232,12 @@ cyt_store_write_bytes (CytStore *self, const char *sql, GBytes *bytes, const cha
   va_start (args, format);
   write_va (self, sql, bytes, format, &args);
   va_end (args);
+}
+
+void
+cyt_store_scrub (CytStore *self)
+{
+  self->wants_scrub = TRUE;
 }
 
 gboolean
@@ -382,6 +398,24 @@ cyt_store_open (const char *folder,
   self->queued = new_writes ();
   g_source_attach (&self->source, NULL);
   return self;
+}
+
+CytStore *
+cyt_store_open_to_read (const char *folder, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, CYT_STORE_FILE_NAME, NULL);
+  gboolean is_empty =
+    g_file_test (folder, G_FILE_TEST_IS_DIR) && !g_file_test (path, G_FILE_TEST_EXISTS);
+  CytStore *self = cyt_store_open (is_empty ? NULL : folder, NULL, NULL, error);
+
+  if (self == NULL)
+    return NULL;
+
+  g_clear_pointer (&self->path, g_free);
+  if (cyt_database_execute (self->db, "BEGIN", error))
+    return self;
+  cyt_store_close (self);
+  return NULL;
 }
 
 void

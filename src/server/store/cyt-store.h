@@ -30,6 +30,8 @@ CytStore *cyt_store_open (const char *folder,
                           const CytStoreHandlers *handlers,
                           gpointer user_data,
                           GError **error);
+/* Reads the store as it is at one moment, even while a server has it, and drops all writes. */
+CytStore *cyt_store_open_to_read (const char *folder, GError **error);
 void cyt_store_close (CytStore *self);
 /* Waits for the disk. Returns: whether everything that was queued is stored */
 gboolean cyt_store_finish (CytStore *self, GError **error);
@@ -42,6 +44,9 @@ void cyt_store_write (CytStore *self, const char *sql, const char *format, ...);
 /* @bytes is the last parameter. */
 void
 cyt_store_write_bytes (CytStore *self, const char *sql, GBytes *bytes, const char *format, ...);
+
+/* After the writes so far, leaves no trace in the files of anything that has been deleted. */
+void cyt_store_scrub (CytStore *self);
 
 typedef void (*CytRowFunc) (gpointer user_data, CytValue *const *row);
 

@@ -199,6 +199,12 @@ cyt_album_set_address (CytAlbum *self, const char *address)
   self->address = g_strdup (address);
 }
 
+const char *
+cyt_album_get_address (CytAlbum *self)
+{
+  return self->address;
+}
+
 gboolean
 cyt_album_is_available (CytAlbum *self)
 {

@@ -18,6 +18,7 @@ void cyt_album_close (CytAlbum *self);
 
 /* @address may be NULL, and then the server takes no snapshots. */
 void cyt_album_set_address (CytAlbum *self, const char *address);
+const char *cyt_album_get_address (CytAlbum *self);
 gboolean cyt_album_is_available (CytAlbum *self);
 gboolean cyt_album_is_busy (CytAlbum *self);
 

@@ -50,9 +50,9 @@ struct _CytBookPages
 };
 
 static GPtrArray *
-copy_cards (CytSession *session, CytPanel panel)
+copy_cards (CytPanels *panels, CytPanel panel)
 {
-  GListModel *list = cyt_session_get_panel (session, panel);
+  GListModel *list = G_LIST_MODEL (cyt_panels_get (panels, panel));
   GPtrArray *cards = g_ptr_array_new_with_free_func (g_object_unref);
 
   for (guint i = 0; i < g_list_model_get_n_items (list); i++)
@@ -61,18 +61,25 @@ copy_cards (CytSession *session, CytPanel panel)
 }
 
 CytBookPages *
+cyt_book_pages_new_for (const char *name, CytPanels *panels)
+{
+  CytBookPages *self = g_new0 (CytBookPages, 1);
+
+  self->title =
+    name != NULL ? g_strdup_printf (_ ("Lab book: %s"), name) : g_strdup (_ ("Lab book"));
+  self->goals = copy_cards (panels, CYT_PANEL_GOALS);
+  self->entries = copy_cards (panels, CYT_PANEL_LAB_BOOK);
+  return self;
+}
+
+CytBookPages *
 cyt_book_pages_new (CytSession *session)
 {
   CytGraph *graph = cyt_session_get_graph (session);
   const CytStub *player = cyt_graph_lookup (graph, cyt_graph_get_player (graph));
-  CytBookPages *self = g_new0 (CytBookPages, 1);
 
-  self->title = player != NULL
-                  ? g_strdup_printf (_ ("Lab book: %s"), cyt_socket_get_name (player->socket))
-                  : g_strdup (_ ("Lab book"));
-  self->goals = copy_cards (session, CYT_PANEL_GOALS);
-  self->entries = copy_cards (session, CYT_PANEL_LAB_BOOK);
-  return self;
+  return cyt_book_pages_new_for (player != NULL ? cyt_socket_get_name (player->socket) : NULL,
+                                 cyt_session_get_panels (session));
 }
 
 /* Pango's objects must end in the thread that made them. */

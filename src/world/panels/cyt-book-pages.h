@@ -12,6 +12,8 @@ typedef struct _CytBookPages CytBookPages;
 
 /* Takes the book as it is now. */
 CytBookPages *cyt_book_pages_new (CytSession *session);
+/* @name may be NULL. */
+CytBookPages *cyt_book_pages_new_for (const char *name, CytPanels *panels);
 void cyt_book_pages_free (CytBookPages *self);
 
 /* Sizes are in points, and include the margins. Returns: the number of pages */

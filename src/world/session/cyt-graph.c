@@ -14,7 +14,7 @@ struct _CytGraph
   CytSession *session;
   void (*rebuilt) (CytSession *session);
 
-  CytObjectId player;
+  CytObjectId player, leader;
   GHashTable *stubs;
   GPtrArray *shown;
   GQueue wanted; /* of CytStub, in the order of the last walk */
@@ -31,7 +31,10 @@ cyt_graph_new (CytSession *session, void (*rebuilt) (CytSession *session))
 {
   CytGraph *self = g_new (CytGraph, 1);
 
-  *self = (CytGraph){ session, rebuilt, CYT_NOTHING,
+  *self = (CytGraph){ session,
+                      rebuilt,
+                      CYT_NOTHING,
+                      CYT_NOTHING,
                       g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL,
                                              (GDestroyNotify) cyt_stub_free),
                       g_ptr_array_new () };
@@ -163,8 +166,12 @@ place (CytGraph *self, CytStub *stub, const CytStub *holder)
     cyt_socket_arrive (stub->socket);
   if (stub->has_moved)
     cyt_socket_set_parent (stub->socket, holder != NULL ? holder->socket : NULL);
+  /* Followers stand around their leader, and would be all that anyone saw. */
+  CytPlacementFlags player_flags =
+    CYT_PLACEMENT_INTANGIBLE | (self->leader != CYT_NOTHING ? CYT_PLACEMENT_INVISIBLE : 0);
+
   cyt_socket_set_flags (stub->socket,
-                        cyt_stub_has_role (stub, CYT_THING_PLAYER) ? CYT_PLACEMENT_INTANGIBLE : 0);
+                        cyt_stub_has_role (stub, CYT_THING_PLAYER) ? player_flags : 0);
 
   stub->hangs_from = holder_id;
   stub->is_shown = TRUE;
@@ -319,8 +326,12 @@ cyt_graph_bind_room (CytGraph *self)
   const CytStub *player = cyt_graph_lookup (self, self->player);
   const CytStub *room =
     player != NULL && player->is_shown ? cyt_graph_lookup (self, player->hangs_from) : NULL;
+  const CytStub *leader = cyt_graph_lookup (self, self->leader);
 
   cyt_space_ride (space, room != NULL ? room->socket : NULL);
+  cyt_space_look_through (space, room != NULL && leader != NULL && leader->hangs_from == room->id
+                                   ? leader->socket
+                                   : NULL);
   for (CytNodeKind kind = CYT_NODE_Background; kind <= CYT_NODE_NavigationInfo; kind++)
     {
       CytNode *node = NULL;
@@ -334,6 +345,17 @@ cyt_graph_bind_room (CytGraph *self)
 }
 
 /* Directives */
+
+void
+cyt_graph_follow (CytGraph *self, CytObjectId leader)
+{
+  if (leader == self->leader)
+    return;
+
+  self->leader = leader;
+  cyt_space_look_through (cyt_session_get_space (self->session), NULL);
+  queue_rebuild (self);
+}
 
 void
 cyt_graph_start (CytGraph *self, CytObjectId player)

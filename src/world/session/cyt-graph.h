@@ -35,6 +35,9 @@ const GPtrArray *cyt_graph_get_shown (CytGraph *self);
 /* Whether every request has been answered and acted on. */
 gboolean cyt_graph_is_complete (const CytGraph *self);
 
+/* Has the camera follow another player's while they are in the same place. CYT_NOTHING ends it. */
+void cyt_graph_follow (CytGraph *self, CytObjectId leader);
+
 /* Binds the Background, Fog and NavigationInfo of the innermost place around the player that has
  * them. */
 void cyt_graph_bind_room (CytGraph *self);

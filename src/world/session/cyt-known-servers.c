@@ -1,6 +1,7 @@
 #include "world/session/cyt-known-servers.h"
 
 #define MAX_RECENT 5
+#define MAX_CODES 20
 
 static char *
 get_path (void)
@@ -39,46 +40,75 @@ key_for (const CytAddress *address)
   return g_uri_escape_string (text, ":/", FALSE);
 }
 
-char *
-cyt_known_servers_get_code (const CytAddress *address)
+static GStrv
+get_list (const char *group, const char *key)
 {
   g_autoptr (GKeyFile) keys = load ();
+
+  return g_key_file_get_string_list (keys, group, key, NULL, NULL) ?: g_new0 (char *, 1);
+}
+
+static void
+put_first (const char *group, const char *key, const char *latest, guint most)
+{
+  g_autoptr (GKeyFile) keys = load ();
+  g_auto (GStrv) earlier = get_list (group, key);
+  g_autoptr (GPtrArray) list = g_ptr_array_new ();
+
+  g_ptr_array_add (list, (char *) latest);
+  for (char **other = earlier; *other != NULL && list->len < most; other++)
+    if (!g_str_equal (*other, latest))
+      g_ptr_array_add (list, *other);
+
+  g_key_file_set_string_list (keys, group, key, (const char **) list->pdata, list->len);
+  save (keys);
+}
+
+GStrv
+cyt_known_servers_list_codes (const CytAddress *address)
+{
   g_autofree char *key = key_for (address);
 
-  return g_key_file_get_string (keys, "Codes", key, NULL);
+  return get_list ("Codes", key);
 }
 
 void
-cyt_known_servers_set_code (const CytAddress *address, const char *code)
+cyt_known_servers_add_code (const CytAddress *address, const char *code)
+{
+  g_autofree char *key = key_for (address);
+
+  put_first ("Codes", key, code, MAX_CODES);
+}
+
+gboolean
+cyt_known_servers_has_login (const CytAddress *address)
 {
   g_autoptr (GKeyFile) keys = load ();
   g_autofree char *key = key_for (address);
 
-  g_key_file_set_string (keys, "Codes", key, code);
+  return g_key_file_get_boolean (keys, "Logins", key, NULL);
+}
+
+void
+cyt_known_servers_set_has_login (const CytAddress *address, gboolean has_login)
+{
+  g_autoptr (GKeyFile) keys = load ();
+  g_autofree char *key = key_for (address);
+
+  g_key_file_set_boolean (keys, "Logins", key, has_login);
   save (keys);
 }
 
 GStrv
 cyt_known_servers_list_recent (void)
 {
-  g_autoptr (GKeyFile) keys = load ();
-
-  return g_key_file_get_string_list (keys, "Recent", "Addresses", NULL, NULL) ?: g_new0 (char *, 1);
+  return get_list ("Recent", "Addresses");
 }
 
 void
 cyt_known_servers_add_recent (const CytAddress *address)
 {
-  g_autoptr (GKeyFile) keys = load ();
-  g_auto (GStrv) earlier = cyt_known_servers_list_recent ();
   g_autofree char *latest = cyt_address_to_string (address);
-  const char *recent[MAX_RECENT] = { latest };
-  gsize count = 1;
 
-  for (char **other = earlier; *other != NULL && count < MAX_RECENT; other++)
-    if (!g_str_equal (*other, latest))
-      recent[count++] = *other;
-
-  g_key_file_set_string_list (keys, "Recent", "Addresses", recent, count);
-  save (keys);
+  put_first ("Recent", "Addresses", latest, MAX_RECENT);
 }

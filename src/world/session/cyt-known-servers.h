@@ -6,9 +6,13 @@
 
 G_BEGIN_DECLS
 
-/* Returns: (nullable) */
-char *cyt_known_servers_get_code (const CytAddress *address);
-void cyt_known_servers_set_code (const CytAddress *address, const char *code);
+/* Returns: one for each class that has been joined there, since a teacher may host several */
+GStrv cyt_known_servers_list_codes (const CytAddress *address);
+void cyt_known_servers_add_code (const CytAddress *address, const char *code);
+
+/* Whether the keyring has a login for it, which is known without asking to unlock that. */
+gboolean cyt_known_servers_has_login (const CytAddress *address);
+void cyt_known_servers_set_has_login (const CytAddress *address, gboolean has_login);
 
 /* Returns: addresses without names, the latest first */
 GStrv cyt_known_servers_list_recent (void);

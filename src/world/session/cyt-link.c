@@ -128,7 +128,7 @@ fail (CytLink *self, CytLinkError code, const char *format, ...)
 
   gint64 waited = self->interrupted_at != 0 ? g_get_monotonic_time () - self->interrupted_at : 0;
 
-  if (self->has_joined && (code == CYT_LINK_ERROR_LOST || code == CYT_LINK_ERROR_UNREACHABLE)
+  if (self->has_joined && code <= CYT_LINK_ERROR_LOST
       && waited < (gint64) self->persistence * G_USEC_PER_SEC)
     {
       try_again (self, error);
@@ -355,7 +355,7 @@ on_timeout (gpointer user_data)
 
   self->timeout_source = 0;
   fail (
-    self, CYT_LINK_ERROR_UNREACHABLE,
+    self, self->socket == NULL ? CYT_LINK_ERROR_NO_ANSWER : CYT_LINK_ERROR_UNREACHABLE,
     _ (
       "%s did not answer as a Cytosol server. Check the address, and that you are on the same network."),
     self->address->host);
@@ -398,7 +398,7 @@ cyt_link_confirm_code (CytLink *self, gboolean is_right)
         code);
       return;
     }
-  cyt_known_servers_set_code (self->address, code);
+  cyt_known_servers_add_code (self->address, code);
   log_in (self);
 }
 
@@ -408,15 +408,16 @@ check_code (CytLink *self, GTlsConnection *tls)
   g_autofree char *before =
     self->certificate != NULL ? cyt_class_code_for_certificate (self->certificate) : NULL;
   g_autofree char *code = cyt_dial_get_class_code (self->socket);
-  g_autofree char *known = cyt_known_servers_get_code (self->address);
+  g_auto (GStrv) known = cyt_known_servers_list_codes (self->address);
   gboolean is_vouched_for = g_tls_connection_get_peer_certificate_errors (tls) == 0;
 
   g_set_object (&self->certificate, g_tls_connection_get_peer_certificate (tls));
   if (self->address->code != NULL)
     cyt_link_confirm_code (self, TRUE);
   else if (is_vouched_for
-           || (before != NULL ? g_str_equal (code, before)
-                              : self->name == NULL || g_strcmp0 (code, known) == 0))
+           || (before != NULL
+                 ? g_str_equal (code, before)
+                 : self->name == NULL || g_strv_contains ((const char **) known, code)))
     log_in (self);
   else if (before != NULL)
     fail (
@@ -426,8 +427,23 @@ check_code (CytLink *self, GTlsConnection *tls)
   else
     {
       g_clear_handle_id (&self->timeout_source, g_source_remove);
-      g_signal_emit (self, signals[CONFIRM_CODE], 0, code, known != NULL);
+      g_signal_emit (self, signals[CONFIRM_CODE], 0, code, known[0] != NULL);
     }
+}
+
+static CytLinkError
+classify (const GError *error)
+{
+  return g_error_matches (error, CYT_WIRE_ERROR, CYT_WIRE_ERROR_CERTIFICATE) ? CYT_LINK_ERROR_CODE
+         : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NETWORK_UNREACHABLE)
+           ? CYT_LINK_ERROR_NO_NETWORK
+         : error->domain == G_RESOLVER_ERROR ? CYT_LINK_ERROR_NO_NAME
+         : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_HOST_UNREACHABLE)
+             || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT)
+           ? CYT_LINK_ERROR_NO_ANSWER
+         : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CONNECTION_REFUSED)
+           ? CYT_LINK_ERROR_NO_SERVER
+           : CYT_LINK_ERROR_UNREACHABLE;
 }
 
 static void
@@ -443,11 +459,7 @@ on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (socket == NULL)
     {
-      fail (self,
-            g_error_matches (error, CYT_WIRE_ERROR, CYT_WIRE_ERROR_CERTIFICATE)
-              ? CYT_LINK_ERROR_CODE
-              : CYT_LINK_ERROR_UNREACHABLE,
-            "%s", error->message);
+      fail (self, classify (error), "%s", error->message);
       return;
     }
 

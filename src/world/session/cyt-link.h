@@ -26,10 +26,15 @@ G_BEGIN_DECLS
 
 typedef enum
 {
-  CYT_LINK_ERROR_UNREACHABLE,
+  CYT_LINK_ERROR_NO_NETWORK,
+  CYT_LINK_ERROR_NO_NAME,
+  CYT_LINK_ERROR_NO_ANSWER,
+  CYT_LINK_ERROR_NO_SERVER,
+  CYT_LINK_ERROR_UNREACHABLE, /* something is there, but not a server that we can speak to */
+  CYT_LINK_ERROR_LOST,
+  /* To try again would not help with these. */
   CYT_LINK_ERROR_CODE,
   CYT_LINK_ERROR_REFUSED,
-  CYT_LINK_ERROR_LOST,
 } CytLinkError;
 
 GQuark cyt_link_error_quark (void);

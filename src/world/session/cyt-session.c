@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "world/class/cyt-classroom.h"
 #include "world/panels/cyt-album.h"
 #include "world/panels/cyt-guide.h"
 #include "world/panels/cyt-nearby.h"
@@ -25,6 +26,7 @@ struct _CytSession
   CytSpace *space;
   CytPanels *panels;
   CytAlbum *album;
+  CytClassroom *classroom;
   CytDrafts *drafts;
   CytGuide *guide;
   CytCalls *calls;
@@ -251,6 +253,13 @@ gboolean
 cyt_session_say (CytSession *self, const char *text, GError **error)
 {
   gboolean is_emote = g_str_has_prefix (text, EMOTE_PREFIX);
+  const char *silence = cyt_classroom_get_silence (self->classroom);
+
+  if (silence != NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED, silence);
+      return FALSE;
+    }
 
   return cyt_link_send (self->link, error, is_emote ? "emote" : "say", "s",
                         is_emote ? text + strlen (EMOTE_PREFIX) : text);
@@ -385,6 +394,7 @@ cyt_session_finalize (GObject *object)
   send_move (self);
   cyt_drafts_flush (self->drafts);
   cyt_album_close (self->album);
+  g_clear_object (&self->classroom);
   g_clear_object (&self->guide);
   g_cancellable_cancel (self->cancellable);
   cyt_link_close (self->link);
@@ -441,6 +451,7 @@ cyt_session_new (const CytAddress *address, const CytLogin *login)
   self->album = cyt_album_new (self, self->panels);
   self->drafts = cyt_drafts_new (self->calls);
   self->guide = cyt_guide_new (self);
+  self->classroom = cyt_classroom_new (self);
 
   g_signal_connect_object (cyt_panels_get (self->panels, CYT_PANEL_WINDOWS), "items-changed",
                            G_CALLBACK (on_windows_changed), self, G_CONNECT_SWAPPED);
@@ -502,6 +513,12 @@ CytAlbum *
 cyt_session_get_album (CytSession *self)
 {
   return self->album;
+}
+
+CytClassroom *
+cyt_session_get_classroom (CytSession *self)
+{
+  return self->classroom;
 }
 
 CytDrafts *

@@ -22,6 +22,7 @@ struct _CytSpace
   CytNavigator navigator;
   CytNavigationMode fallback_mode;
   CytSocket *ridden;
+  CytSocket *guide;          /* nullable: whose view the camera has */
   CytViewpointNode followed; /* the bound Viewpoint's fields, as last seen */
   gboolean viewpoint_is_new;
   CytCamera shown_camera;

@@ -187,6 +187,12 @@ step (CytSpace *self)
   cyt_space_update_stage (self);
   cyt_navigator_advance (&self->navigator, MIN (seconds, LONGEST_STEP_SECONDS));
   self->stepped_at = now;
+  if (self->guide != NULL)
+    {
+      cyt_navigator_place (&self->navigator, cyt_socket_get_pose (self->guide)->position,
+                           cyt_socket_get_pose (self->guide)->orientation);
+      self->navigator.has_moved = self->navigator.is_settling = FALSE;
+    }
 
   CytCamera camera = cyt_space_get_camera (self);
 
@@ -256,6 +262,8 @@ cyt_space_forget_socket (CytSpace *self, CytSocket *socket)
   g_hash_table_remove (self->gliders, socket);
   if (self->ridden == socket)
     self->ridden = NULL;
+  if (self->guide == socket)
+    self->guide = NULL;
 }
 
 /* Navigation and the pointer */
@@ -264,6 +272,13 @@ void
 cyt_space_ride (CytSpace *self, CytSocket *socket)
 {
   self->ridden = socket;
+  cyt_space_wake (self);
+}
+
+void
+cyt_space_look_through (CytSpace *self, CytSocket *socket)
+{
+  self->guide = socket;
   cyt_space_wake (self);
 }
 

@@ -54,6 +54,8 @@ void cyt_space_freeze_time (CytSpace *self, double time);
 
 /* Keeps the camera's pose within @socket, or with NULL, within the bound Viewpoint's parent. */
 void cyt_space_ride (CytSpace *self, CytSocket *socket);
+/* Keeps the camera at the pose of @socket, which is beside the player's, until it is given NULL. */
+void cyt_space_look_through (CytSpace *self, CytSocket *socket);
 /* Whether the camera rides in @socket, or in something that it holds. */
 gboolean cyt_space_is_within (CytSpace *self, const CytSocket *socket);
 /* Binds @viewpoint, and has the camera fly there. */

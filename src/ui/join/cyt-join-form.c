@@ -1,10 +1,13 @@
 #include "config.h"
 
-#include "ui/cyt-join-form.h"
+#include "ui/join/cyt-join-form.h"
 
 #include <glib/gi18n.h>
 
+#include "discovery/cyt-beacon.h"
 #include "ui/cyt-widgets.h"
+#include "ui/join/cyt-connection-check.h"
+#include "ui/join/cyt-saved-login.h"
 #include "ui/preferences/cyt-settings.h"
 #include "world/session/cyt-known-servers.h"
 
@@ -13,10 +16,14 @@ struct _CytJoinForm
   GtkBox parent_instance;
 
   GtkEntry *address, *name, *password;
-  GtkToggleButton *is_new;
+  GtkToggleButton *is_new, *remember;
   GtkLabel *failure;
-  GtkWidget *plain_warning, *recent_section;
-  GtkListBox *recent;
+  GtkWidget *plain_warning, *found_section, *recent_section, *check_box;
+  GtkListBox *found, *recent;
+
+  CytFinder *finder; /* while it is in sight */
+  GCancellable *lookup;
+  gboolean shows_saved_login;
 };
 
 G_DEFINE_FINAL_TYPE (CytJoinForm, cyt_join_form, GTK_TYPE_BOX)
@@ -70,9 +77,9 @@ submit (CytJoinForm *self, gboolean as_guest)
   else if (address == NULL)
     object (self, error->message, self->address);
   else if (login.name != NULL && login.name[0] == '\0')
-    object (self, _ ("Type your name, or join as a guest."), self->name);
+    object (self, _ ("Type your ID or name, or join as a guest."), self->name);
   else if (login.name != NULL && login.password[0] == '\0')
-    object (self, _ ("Type your password."), self->password);
+    object (self, _ ("Type your PIN or password."), self->password);
   else
     g_signal_emit (self, submitted_signal, 0, address, &login);
 }
@@ -99,20 +106,107 @@ on_field_activated (CytJoinForm *self)
     focus_first_empty (self);
 }
 
+/* Remembered logins */
+
+static void
+on_login_found (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (CytJoinForm) self = user_data;
+  g_auto (GStrv) login = cyt_saved_login_find_finish (result);
+
+  if (login == NULL || self->lookup == NULL || gtk_entry_get_text_length (self->name) > 0)
+    return;
+
+  gtk_entry_set_text (self->name, login[0]);
+  gtk_entry_set_text (self->password, login[1]);
+  gtk_toggle_button_set_active (self->remember, TRUE);
+  self->shows_saved_login = TRUE;
+  if (gtk_widget_is_focus (GTK_WIDGET (self->name)))
+    gtk_widget_grab_focus (GTK_WIDGET (self->password));
+}
+
+static void
+cancel_lookup (CytJoinForm *self)
+{
+  g_cancellable_cancel (self->lookup);
+  g_clear_object (&self->lookup);
+}
+
+static void
+look_up_login (CytJoinForm *self, const CytAddress *address)
+{
+  cancel_lookup (self);
+  if (address == NULL || !cyt_known_servers_has_login (address))
+    return;
+
+  self->lookup = g_cancellable_new ();
+  cyt_saved_login_find_async (address, self->lookup, on_login_found, g_object_ref (self));
+}
+
+static void
+on_remember_toggled (CytJoinForm *self)
+{
+  g_autoptr (CytAddress) address = cyt_address_parse (gtk_entry_get_text (self->address), NULL);
+
+  if (self->shows_saved_login && !gtk_toggle_button_get_active (self->remember) && address != NULL)
+    cyt_saved_login_forget (address);
+}
+
+gboolean
+cyt_join_form_wants_remembering (CytJoinForm *self)
+{
+  return gtk_toggle_button_get_active (self->remember);
+}
+
+void
+cyt_join_form_forget_student (CytJoinForm *self)
+{
+  self->shows_saved_login = FALSE;
+  gtk_entry_set_text (self->name, "");
+  gtk_entry_set_text (self->password, "");
+  gtk_toggle_button_set_active (self->is_new, FALSE);
+  gtk_toggle_button_set_active (self->remember, FALSE);
+}
+
+/* Servers */
+
 static void
 on_address_changed (CytJoinForm *self)
 {
   g_autoptr (CytAddress) address = cyt_address_parse (gtk_entry_get_text (self->address), NULL);
 
   gtk_widget_set_visible (self->plain_warning, address != NULL && cyt_address_is_exposed (address));
+
+  /* A password that the student did not type must not go to another server. */
+  if (self->shows_saved_login)
+    cyt_join_form_forget_student (self);
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    look_up_login (self, address);
 }
 
 static void
-on_recent_activated (CytJoinForm *self, GtkListBoxRow *row)
+on_server_activated (CytJoinForm *self, GtkListBoxRow *row)
 {
-  gtk_entry_set_text (self->address,
-                      g_object_get_data (G_OBJECT (gtk_bin_get_child (GTK_BIN (row))), "address"));
+  gtk_entry_set_text (self->address, g_object_get_data (G_OBJECT (row), "address"));
   focus_first_empty (self);
+}
+
+static void
+add_server (
+  GtkListBox *list, const char *icon, const char *title, const char *detail, const char *address)
+{
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", cyt_row_new (icon, title, detail),
+                                 "visible", TRUE, NULL);
+
+  atk_object_set_name (gtk_widget_get_accessible (row), title);
+  g_object_set_data_full (G_OBJECT (row), "address", g_strdup (address), g_free);
+  gtk_container_add (GTK_CONTAINER (list), row);
+}
+
+static gboolean
+may_choose_server (CytJoinForm *self)
+{
+  return gtk_editable_get_editable (GTK_EDITABLE (self->address));
 }
 
 static void
@@ -122,24 +216,67 @@ list_recent (CytJoinForm *self)
 
   cyt_container_empty (GTK_CONTAINER (self->recent));
   for (char **address = addresses; *address != NULL; address++)
-    {
-      GtkWidget *row = cyt_row_new ("document-open-recent-symbolic", *address, NULL);
+    add_server (self->recent, "document-open-recent-symbolic", *address, NULL, *address);
+  gtk_widget_set_visible (self->recent_section, addresses[0] != NULL && may_choose_server (self));
+}
 
-      g_object_set (row, "margin", 8, NULL);
-      g_object_set_data_full (G_OBJECT (row), "address", g_strdup (*address), g_free);
-      gtk_container_add (GTK_CONTAINER (self->recent), row);
+static void
+list_found (gpointer user_data)
+{
+  CytJoinForm *self = user_data;
+  g_autoptr (GList) classes = cyt_finder_list (self->finder);
+
+  cyt_container_empty (GTK_CONTAINER (self->found));
+  for (const GList *link = classes; link != NULL; link = link->next)
+    {
+      const CytFoundClass *found = link->data;
+      g_autofree char *address = cyt_address_to_string (found->address);
+
+      add_server (self->found, "system-users-symbolic", found->title, found->address->host,
+                  address);
     }
-  gtk_widget_set_visible (self->recent_section,
-                          addresses[0] != NULL
-                            && gtk_editable_get_editable (GTK_EDITABLE (self->address)));
+  gtk_widget_set_visible (self->found_section, classes != NULL);
+}
+
+static void
+on_shown (CytJoinForm *self)
+{
+  g_autoptr (CytAddress) address = cyt_address_parse (gtk_entry_get_text (self->address), NULL);
+
+  look_up_login (self, address);
+  if (may_choose_server (self))
+    {
+      self->finder = cyt_finder_new (list_found, self);
+      list_found (self);
+    }
+}
+
+static void
+on_hidden (CytJoinForm *self)
+{
+  cancel_lookup (self);
+  g_clear_pointer (&self->finder, cyt_finder_free);
 }
 
 void
 cyt_join_form_present (CytJoinForm *self, const char *failure)
 {
   cyt_label_show_text (self->failure, failure);
+  gtk_widget_hide (self->check_box);
   list_recent (self);
   focus_first_empty (self);
+}
+
+void
+cyt_join_form_explain (CytJoinForm *self, const CytAddress *address, const GError *error)
+{
+  GtkWidget *check = cyt_connection_check_new (address, error);
+
+  cyt_join_form_present (self, error->message);
+  cyt_container_empty (GTK_CONTAINER (self->check_box));
+  if (check != NULL)
+    gtk_container_add (GTK_CONTAINER (self->check_box), check);
+  gtk_widget_set_visible (self->check_box, check != NULL);
 }
 
 void
@@ -178,13 +315,6 @@ cyt_join_form_take_url (CytJoinForm *self, const char *url)
     submit (self, TRUE);
 }
 
-void
-cyt_join_form_forget_password (CytJoinForm *self)
-{
-  gtk_entry_set_text (self->password, "");
-  gtk_toggle_button_set_active (self->is_new, FALSE);
-}
-
 static void
 cyt_join_form_class_init (CytJoinFormClass *klass)
 {
@@ -206,7 +336,14 @@ cyt_join_form_class_init (CytJoinFormClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_join_as_guest);
   gtk_widget_class_bind_template_callback (widget_class, on_field_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_address_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_recent_activated);
+  gtk_widget_class_bind_template_child (widget_class, CytJoinForm, remember);
+  gtk_widget_class_bind_template_child (widget_class, CytJoinForm, found_section);
+  gtk_widget_class_bind_template_child (widget_class, CytJoinForm, found);
+  gtk_widget_class_bind_template_child (widget_class, CytJoinForm, check_box);
+  gtk_widget_class_bind_template_callback (widget_class, on_server_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_remember_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_shown);
+  gtk_widget_class_bind_template_callback (widget_class, on_hidden);
 }
 
 static void

@@ -20,6 +20,10 @@ G_DECLARE_FINAL_TYPE (CytJoinForm, cyt_join_form, CYT, JOIN_FORM, GtkBox)
 void cyt_join_form_present (CytJoinForm *self, const char *failure);
 /* Fills in what a URL gives, and submits at once if its name is "guest". */
 void cyt_join_form_take_url (CytJoinForm *self, const char *url);
-void cyt_join_form_forget_password (CytJoinForm *self);
+/* Shows why the last attempt failed, with a connection check if that would help. */
+void cyt_join_form_explain (CytJoinForm *self, const CytAddress *address, const GError *error);
+gboolean cyt_join_form_wants_remembering (CytJoinForm *self);
+/* Leaves nothing of this student for the next. */
+void cyt_join_form_forget_student (CytJoinForm *self);
 
 G_END_DECLS
