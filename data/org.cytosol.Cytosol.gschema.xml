@@ -41,5 +41,15 @@
       <summary>Keys</summary>
       <description>The keys that have been changed, such as {'forward': 'i'}.</description>
     </key>
+    <key name="other-files" type="s">
+      <choices>
+        <choice value="ask"/>
+        <choice value="save"/>
+        <choice value="ignore"/>
+      </choices>
+      <default>'ask'</default>
+      <summary>Files that Cytosol cannot show</summary>
+      <description>Whether to ask what to do with one, to save it in Downloads, or to ignore it.</description>
+    </key>
   </schema>
 </schemalist>

@@ -1,10 +1,10 @@
 # These use only what a third party's plugin can: the installed headers and a key file.
-foreach name : ['generic', 'generic-io', 'gfsd', 'player', 'scene-root', 'vrml-button']
+foreach name : ['generic', 'generic-io', 'gfsd', 'item', 'player', 'portal', 'scene-root', 'vrml-button']
   sources = [name / 'cyt-' + name + '.c']
-  if name == 'player'
-    sources += gnome.compile_resources('cyt-player-resources', 'player/player.gresource.xml',
-      source_dir: 'player',
-      c_name: 'cyt_player',
+  if name in ['player', 'portal']
+    sources += gnome.compile_resources('cyt-' + name + '-resources', name / name + '.gresource.xml',
+      source_dir: name,
+      c_name: 'cyt_' + name,
       extra_args: ['--internal'],
     )
   endif

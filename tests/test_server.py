@@ -143,7 +143,7 @@ def test_what_was_acknowledged_survives_a_kill(serve, join):
     world = edited_world(lambda world: world["objects"].update(
         {"aardvark": {"location": "hall", "properties": {"name": "aardvark"}}}))
     again = join(serve("--plain", world=world), 'connect "ada" "pw"', client_id="laptop")
-    goal, entry = again.drain()
+    goal, entry, _bag = again.drain()
     assert goal == ["Goal", "ring", "Ring the bell", "done", 2, 2]
     assert dict(entry[2])["text"] == "two\nlines, café"
     assert again.look().items() > ids.items()

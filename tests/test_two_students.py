@@ -76,7 +76,8 @@ def test_the_playground_shows_every_class_without_a_problem(serve, play):
     server = serve("--plain", "--guests", world="playground")
     student = play(server)
     classes = {thing["class"] for thing in student.scene()["objects"]}
-    assert classes == {"SceneRoot", "Generic", "Player", "VRMLButton", "GFSD", "GenericIO"}
+    assert classes == {"SceneRoot", "Generic", "Player", "VRMLButton", "GFSD", "GenericIO",
+                       "Item", "Portal"}
 
     student.send("move 0 1.6 4")
     student.click("Bubble button")

@@ -2,6 +2,8 @@
 <gresources>
   <gresource prefix="/org/cytosol/Cytosol">
     <file>answer-row.ui</file>
+    <file>avatar-dialog.ui</file>
+    <file>bag-panel.ui</file>
     <file>board-page.ui</file>
     <file>chat-panel.ui</file>
     <file>class-page.ui</file>
@@ -20,6 +22,7 @@
     <file>sidebar.ui</file>
     <file>student-card.ui</file>
     <file>style.css</file>
+    <file>travel-bar.ui</file>
     <file>window.ui</file>
     <file>world-page.ui</file>
     <file>world-tools.ui</file>

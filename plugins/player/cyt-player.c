@@ -12,17 +12,12 @@ typedef CytThingClass CytPlayerClass;
 
 CYT_DEFINE_THING_CLASS (Player, CytPlayer, cyt_player)
 
-/* Okabe and Ito's colours, which colour-blind players can tell apart. */
-static const char *const tints[] = { "0.9 0.62 0",     "0.34 0.71 0.91", "0 0.62 0.45",
-                                     "0.94 0.89 0.26", "0 0.45 0.7",     "0.84 0.37 0",
-                                     "0.8 0.47 0.65" };
-
 static const char *
 get_protos (void)
 {
   /* The text lies in the module's own image, and so outlives the GBytes. */
   g_autoptr (GBytes) bytes =
-    g_resource_lookup_data (cyt_player_get_resource (), "/org/cytosol/player/avatar.wrl",
+    g_resource_lookup_data (cyt_player_get_resource (), "/org/cytosol/player/name-tag.wrl",
                             G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
   return g_bytes_get_data (bytes, NULL);
@@ -58,21 +53,41 @@ dress (CytThing *thing)
 
   g_autofree char *tag =
     write_name_tag (cyt_value_get_string (cyt_thing_get_value (thing, "name")) ?: "");
-  g_autofree char *avatar =
-    g_strdup_printf ("%s Avatar { tint %s }", get_protos (),
-                     tints[(guint64) cyt_thing_get_id (thing) % G_N_ELEMENTS (tints)]);
-
   cyt_thing_set_decoration (thing, tag);
   if (url != NULL && url[0] != '\0')
     cyt_thing_load_geometry (thing, url);
   else
-    cyt_thing_set_geometry (thing, avatar);
+    cyt_thing_show_avatar (thing);
+}
+
+static void
+on_touched (CytThing *thing, const char *event, CytValue *value)
+{
+  if (cyt_value_get_int (value) != 0)
+    cyt_thing_call_async (thing, "examine", NULL, NULL, NULL, NULL);
+}
+
+/* A server that has avatars has the verb too. */
+static void
+cyt_player_geometry_ready (CytThing *thing)
+{
+  if ((cyt_value_get_string (cyt_thing_get_value (thing, "url")) ?: "")[0] != '\0')
+    return;
+  if (cyt_thing_get_value (thing, "avatar_model") != NULL)
+    cyt_thing_listen (thing, "isActive", "SFBool", on_touched, NULL);
+  else
+    {
+      g_autoptr (CytValue) off = cyt_value_new_int (FALSE);
+
+      cyt_thing_send_event (thing, "set_enabled", "SFBool", off, CYT_SEND_HISTORY, NULL);
+    }
 }
 
 static void
 cyt_player_updated (CytThing *thing, const char *name, CytValue *value)
 {
-  if (g_str_equal (name, "name") || g_str_equal (name, "url"))
+  if (g_strv_contains ((const char *[]){ "name", "url", "avatar", "tint", "avatar_model", NULL },
+                       name))
     dress (thing);
 }
 
@@ -81,6 +96,7 @@ cyt_player_class_init (CytPlayerClass *klass)
 {
   klass->roles |= CYT_THING_PLAYER;
   klass->represented = dress;
+  klass->geometry_ready = cyt_player_geometry_ready;
   klass->updated = cyt_player_updated;
 }
 

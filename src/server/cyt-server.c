@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "server/cyt-log.h"
+#include "server/links/cyt-peers.h"
 #include "server/net/cyt-client.h"
 #include "server/net/cyt-private-files.h"
 #include "server/store/cyt-certificate.h"
@@ -48,6 +49,11 @@ on_restart_due (gpointer user_data)
   cut_off_all (self, _ ("The server is starting its world again."));
   cyt_store_finish (self->store, NULL);
   cyt_realm_free (self->realm);
+  if (self->next_peers != NULL)
+    {
+      g_ptr_array_unref (self->peers);
+      self->peers = g_steal_pointer (&self->next_peers);
+    }
   if (self->has_recovered)
     cyt_store_resume (self->store);
   self->has_recovered = FALSE;
@@ -74,12 +80,15 @@ cyt_server_reload (CytServer *self, GError **error)
 {
   CytStore *trial = cyt_store_open (NULL, NULL, NULL, error);
   CytRealm *realm = trial != NULL ? open_realm (self, trial, error) : NULL;
-  gboolean is_sound = realm != NULL;
+  GPtrArray *peers = realm != NULL ? cyt_peers_read (self->options.data_folder, error) : NULL;
+  gboolean is_sound = peers != NULL;
 
   if (is_sound)
     {
       cyt_log (_ ("Reading the world again."));
       cyt_review_world (realm, self->assets);
+      g_clear_pointer (&self->next_peers, g_ptr_array_unref);
+      self->next_peers = peers;
       queue_restart (self);
     }
   g_clear_pointer (&realm, cyt_realm_free);
@@ -228,7 +237,8 @@ cyt_server_new (const CytServerOptions *options, GMainLoop *loop, GError **error
   self->store =
     self->folder_lock >= 0 ? cyt_store_open (options->data_folder, &handlers, self, error) : NULL;
   self->realm = self->store != NULL ? open_realm (self, self->store, error) : NULL;
-  if (self->realm == NULL || !find_certificate (self, error) || !start_listening (self, error))
+  self->peers = self->realm != NULL ? cyt_peers_read (options->data_folder, error) : NULL;
+  if (self->peers == NULL || !find_certificate (self, error) || !start_listening (self, error))
     {
       cyt_server_free (self);
       return NULL;
@@ -263,6 +273,8 @@ cyt_server_free (CytServer *self)
     g_main_context_iteration (NULL, TRUE);
 
   g_clear_object (&self->certificate);
+  g_clear_pointer (&self->peers, g_ptr_array_unref);
+  g_clear_pointer (&self->next_peers, g_ptr_array_unref);
   cyt_throttle_free (self->throttle);
   g_hash_table_unref (self->clients);
   if (self->folder_lock >= 0)

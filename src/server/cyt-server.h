@@ -44,10 +44,12 @@ typedef struct
   CytThrottle *throttle;
   CytBeacon *beacon; /* nullable */
   char *announced_title;
+  GPtrArray *peers; /* of CytPeer: the servers that it is linked to */
 
   GHashTable *clients;
   guint sweep_source, restart_source;
   gboolean has_recovered;
+  GPtrArray *next_peers; /* nullable: as a reload has read them */
 } CytServer;
 
 /* What @options points to must outlive it. */

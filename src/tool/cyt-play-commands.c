@@ -34,9 +34,8 @@ cyt_play_refuse (GError **error, const char *message)
   return FALSE;
 }
 
-/* Reads "#12" or "12", and moves @text on to the next word. */
-static CytStub *
-read_object (CytPlay *self, const char **text, GError **error)
+CytStub *
+cyt_play_read_object (CytPlay *self, const char **text, GError **error)
 {
   const char *digits = *text + (**text == '#');
   char *end;
@@ -68,7 +67,7 @@ run_look (CytPlay *self, const char *arguments, GError **error)
                       item->name, can_click ? " [click]" : "", can_turn ? " [turn]" : "",
                       item->description[0] != '\0' ? ": " : "", item->description);
     }
-  return TRUE;
+  return cyt_session_get_offer (self->session, "map") == NULL || cyt_play_exits (self, "", error);
 }
 
 static gboolean
@@ -104,7 +103,7 @@ run_scene (CytPlay *self, const char *arguments, GError **error)
 static gboolean
 run_get (CytPlay *self, const char *arguments, GError **error)
 {
-  const CytStub *stub = read_object (self, &arguments, error);
+  const CytStub *stub = cyt_play_read_object (self, &arguments, error);
 
   if (stub == NULL || arguments[0] == '\0')
     return FALSE;
@@ -146,7 +145,7 @@ operate (CytPlay *self, const CytStub *stub, int steps, GError **error)
 static gboolean
 run_click (CytPlay *self, const char *arguments, GError **error)
 {
-  const CytStub *stub = read_object (self, &arguments, error);
+  const CytStub *stub = cyt_play_read_object (self, &arguments, error);
 
   return stub != NULL && operate (self, stub, 0, error);
 }
@@ -154,7 +153,7 @@ run_click (CytPlay *self, const char *arguments, GError **error)
 static gboolean
 run_turn (CytPlay *self, const char *arguments, GError **error)
 {
-  const CytStub *stub = read_object (self, &arguments, error);
+  const CytStub *stub = cyt_play_read_object (self, &arguments, error);
   gint64 steps;
 
   return stub != NULL
@@ -224,7 +223,7 @@ run_form (CytPlay *self, const char *arguments, GError **error)
 static gboolean
 run_goto (CytPlay *self, const char *arguments, GError **error)
 {
-  const CytStub *stub = read_object (self, &arguments, error);
+  const CytStub *stub = cyt_play_read_object (self, &arguments, error);
 
   return stub != NULL
          && (cyt_guide_go_to (cyt_session_get_guide (self->session), stub->id)
@@ -395,6 +394,23 @@ static const Command commands[] = {
   { "goto", N_ ("#ID"), N_ ("Go to an object"), run_goto },
   { "home", "", N_ ("Go back to where you started"), run_home },
   { "move", N_ ("X Y Z [DEGREES]"), N_ ("Go there, and face that far to the left"), run_move },
+  { "go", N_ ("PLACE"), N_ ("Go to a place, by its name or an exit’s"), cyt_play_go },
+  { "back", "", N_ ("Go to the place that you came from"), cyt_play_back },
+  { "exits", "", N_ ("List the ways from here"), cyt_play_exits },
+  { "map", "", N_ ("List every place and its exits"), cyt_play_map },
+  { "examine", N_ ("#ID"), N_ ("Look closely at an object or a player"), cyt_play_examine },
+  { "take", N_ ("#ID"), N_ ("Pick something up"), cyt_play_take },
+  { "drop", N_ ("#ID"), N_ ("Put it down"), cyt_play_drop },
+  { "give", N_ ("#ID #PLAYER"), N_ ("Hand it to someone"), cyt_play_give },
+  { "bag", "", N_ ("List what you carry, and your files"), cyt_play_bag },
+  { "open", N_ ("#ID|NUMBER"), N_ ("Open an object’s file, or one in your bag"), cyt_play_open },
+  { "save", N_ ("[FOLDER]"), N_ ("Save the file that is open"), cyt_play_save },
+  { "send", N_ ("#PLAYER FILE"), N_ ("Send a file, or one in your bag by its number"),
+    cyt_play_send },
+  { "delete", N_ ("NUMBER"), N_ ("Delete a file from your bag"), cyt_play_delete },
+  { "avatar", N_ ("SHAPE COLOUR"), N_ ("Choose how you look, or give a .wrl file"),
+    cyt_play_avatar },
+  { "describe", N_ ("TEXT"), N_ ("Say what others read when they click you"), cyt_play_describe },
   { "note", N_ ("TEXT"), N_ ("Write in your lab book"), run_note },
   { "book", "", N_ ("Read your lab book"), run_book },
   { "photo", N_ ("[CAPTION]"), N_ ("Put what you see in your lab book"), run_photo },

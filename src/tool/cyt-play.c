@@ -100,6 +100,12 @@ cyt_play_print_card (CytPanel panel, const CytCard *card)
   cyt_play_print_indented (cyt_value_lookup_string (card->fields, "conditions") ?: "");
   cyt_play_print_indented (card->text);
   cyt_play_print_indented (plot ?: "");
+  if (card->attachment != NULL && card->attachment->kind != CYT_ATTACHMENT_TEXT)
+    {
+      g_autofree char *file = cyt_attachment_describe (card->attachment);
+
+      cyt_play_print (_ ("    %s. Type “save” to keep it."), file);
+    }
   for (guint i = 0; cyt_value_unpack (
          cyt_value_get_item (cyt_value_lookup (card->fields, "terms"), i), "ss", &term, &meaning);
        i++)

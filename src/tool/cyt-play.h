@@ -36,6 +36,16 @@ gboolean cyt_play_refuse (GError **error, const char *message);
 gboolean cyt_play_fill (CytPlay *self, const char *arguments, GError **error);
 gboolean cyt_play_submit (CytPlay *self, CytForm *form, const char *arguments, GError **error);
 
+/* Reads "#12" or "12", and moves @text on to the next word. */
+CytStub *cyt_play_read_object (CytPlay *self, const char **text, GError **error);
+
+/* cyt-play-travel.c */
+typedef gboolean CytPlayCommand (CytPlay *self, const char *arguments, GError **error);
+CytPlayCommand cyt_play_exits, cyt_play_map, cyt_play_go, cyt_play_back;
+CytPlayCommand cyt_play_take, cyt_play_drop, cyt_play_give, cyt_play_examine, cyt_play_bag;
+CytPlayCommand cyt_play_open, cyt_play_save, cyt_play_send, cyt_play_delete;
+CytPlayCommand cyt_play_avatar, cyt_play_describe;
+
 gboolean cyt_play_run_command (CytPlay *self, const char *line, GError **error);
 
 G_END_DECLS

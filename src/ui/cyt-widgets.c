@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "ui/cyt-widgets.h"
+
+#include <glib/gi18n.h>
 
 #include "ui/cyt-announcer.h"
 
@@ -173,4 +177,16 @@ cyt_scrolled_window_follow_end (GtkScrolledWindow *window)
   self->adjustment = gtk_scrolled_window_get_vadjustment (window);
   g_signal_connect_data (self->adjustment, "changed", G_CALLBACK (on_range_changed), self,
                          follower_free, 0);
+}
+
+GtkWidget *
+cyt_button_name (GtkWidget *button, const char *action, const char *name)
+{
+  /* Translators: what a button does, and the name of the thing it does it to. */
+  g_autofree char *spoken = g_strdup_printf (_ ("%s: %s"), action, name);
+
+  atk_object_set_name (gtk_widget_get_accessible (button), spoken);
+  gtk_widget_set_tooltip_text (button, spoken);
+  gtk_widget_set_focus_on_click (button, FALSE);
+  return button;
 }

@@ -32,6 +32,9 @@ GtkWidget *cyt_row_new (const char *icon_name, const char *heading, const char *
 /* Has a screen reader call it by its first label, and describe it by the others. */
 void cyt_container_name_by_content (GtkWidget *container);
 
+/* Names a row's button "@action: @name" to a screen reader and in a tooltip. Returns: @button */
+GtkWidget *cyt_button_name (GtkWidget *button, const char *action, const char *name);
+
 /* Keeps the end in view as the content grows, unless the user has scrolled away from it. */
 void cyt_scrolled_window_follow_end (GtkScrolledWindow *window);
 

@@ -351,6 +351,48 @@ find_definition (Builder *builder, const CytProto *external)
   return definition;
 }
 
+static gboolean
+is_inert (const CytNodeType *type)
+{
+  return type->trait == CYT_TRAIT_GEOMETRY
+         || (type->trait == CYT_TRAIT_PART && type->kind != CYT_NODE_ImageTexture
+             && type->kind != CYT_NODE_MovieTexture)
+         || type->kind == CYT_NODE_Shape || type->kind == CYT_NODE_Group
+         || type->kind == CYT_NODE_Transform || type->kind == CYT_NODE_Switch
+         || type->kind == CYT_NODE_Instance;
+}
+
+/* A plain Group, of a group's children or of a LOD's first level, and otherwise of nothing. It is
+ * not among the frame's copies, so no route reaches it. */
+static CytNode *
+copy_stand_in (Frame *frame, const CytNode *template)
+{
+  const CytNodeType *type = template->type;
+  const char *name = type->kind == CYT_NODE_LOD ? "level" : "children";
+  const CytField *field = type->kind == CYT_NODE_LOD || type->trait == CYT_TRAIT_GROUP
+                            ? cyt_node_type_find_field (type, name, strlen (name), CYT_ACCESS_INIT)
+                            : NULL;
+  CytGroupNode *group = (CytGroupNode *) allocate_node (
+    frame->builder->model, cyt_node_type_get (CYT_NODE_Group), frame->file, template);
+
+  cyt_node_init (&group->node, group->node.type);
+  if (field == NULL)
+    return &group->node;
+
+  const CytBinding *binding = find_value_binding (template, field);
+
+  frame->builder->depth++;
+  g_autoptr (CytArray) held =
+    binding != NULL ? cyt_array_ref (*(CytArray **) cyt_node_slot (frame->instance, binding->outer))
+                    : copy_nodes (frame, *(CytArray **) cyt_node_slot (template, field));
+  frame->builder->depth--;
+
+  group->children = cyt_array_new_from (
+    CYT_MFNode, cyt_array_data (held),
+    type->kind == CYT_NODE_LOD ? MIN (cyt_array_length (held), 1) : cyt_array_length (held));
+  return &group->node;
+}
+
 static CytNode *
 copy_node (Frame *frame, const CytNode *template)
 {
@@ -361,10 +403,12 @@ copy_node (Frame *frame, const CytNode *template)
   if (frame->copies[template->index] != NULL)
     return frame->copies[template->index];
 
-  builder->too_large |=
-    builder->depth >= 2 * CYT_VRML_MAX_DEPTH || builder->model->nodes->len >= CYT_VRML_MAX_NODES;
+  builder->too_large |= builder->depth >= 2 * CYT_VRML_MAX_DEPTH
+                        || builder->model->nodes->len >= builder->model->max_nodes;
   if (builder->too_large)
     return NULL;
+  if (builder->model->is_inert && !is_inert (template->type))
+    return copy_stand_in (frame, template);
 
   const CytProto *proto = template->type->proto;
   const CytNodeType *type =
@@ -404,7 +448,7 @@ cyt_model_extend (CytModel *self, CytLibrary *library, CytArray **roots, GError 
       g_ptr_array_set_size (self->nodes, known);
       g_set_error (error, CYT_VRML_ERROR, CYT_VRML_ERROR_LIMIT,
                    _ ("%s: its PROTOs expand to more than %d nodes, or nest without end"), file,
-                   CYT_VRML_MAX_NODES);
+                   (int) self->max_nodes);
       return FALSE;
     }
 
@@ -433,10 +477,13 @@ clear_node (gpointer data)
   cyt_node_clear_fields (node);
 }
 
-CytModel *
-cyt_model_new (CytLibrary *library, GError **error)
+static CytModel *
+build (CytLibrary *library, gboolean inert, guint max_nodes, GError **error)
 {
   g_autoptr (CytModel) self = g_new0 (CytModel, 1);
+
+  self->is_inert = inert;
+  self->max_nodes = max_nodes;
 
   self->document = cyt_library_get_main (library);
   self->nodes = g_ptr_array_new_with_free_func (clear_node);
@@ -445,6 +492,18 @@ cyt_model_new (CytLibrary *library, GError **error)
   self->files = g_ptr_array_new ();
   self->cancellable = g_cancellable_new ();
   return cyt_model_extend (self, library, &self->roots, error) ? g_steal_pointer (&self) : NULL;
+}
+
+CytModel *
+cyt_model_new (CytLibrary *library, GError **error)
+{
+  return build (library, FALSE, CYT_VRML_MAX_NODES, error);
+}
+
+CytModel *
+cyt_model_new_inert (CytLibrary *library, guint max_nodes, GError **error)
+{
+  return build (library, TRUE, max_nodes, error);
 }
 
 void

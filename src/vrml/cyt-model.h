@@ -63,6 +63,8 @@ struct _CytModel
   GCancellable *cancellable; /* for loads on its behalf */
   void (*release_compiled) (CytNode *node);
 
+  gboolean is_inert;
+  guint max_nodes;
   CytArena arena;
   GPtrArray *libraries;
   GPtrArray *files;
@@ -71,6 +73,9 @@ struct _CytModel
 
 /* Takes @library. */
 CytModel *cyt_model_new (CytLibrary *library, GError **error);
+/* Likewise, but of its shapes and groups alone: it has no scripts, sensors, lights, sounds or
+ * bindable nodes, names no other file, and looks the same from everywhere. */
+CytModel *cyt_model_new_inert (CytLibrary *library, guint max_nodes, GError **error);
 /* Takes it out of its scene first. */
 void cyt_model_free (CytModel *self);
 

@@ -94,14 +94,25 @@ cyt_address_to_string (const CytAddress *self)
                      "", NULL, NULL);
 }
 
-gboolean
-cyt_address_is_exposed (const CytAddress *self)
+static gboolean
+is_loopback (const CytAddress *self)
 {
   g_autoptr (GInetAddress) numeric = g_inet_address_new_from_string (self->host);
 
-  return !self->tls
-         && !(numeric != NULL ? g_inet_address_get_is_loopback (numeric)
-                              : g_str_equal (self->host, "localhost"));
+  return numeric != NULL ? g_inet_address_get_is_loopback (numeric)
+                         : g_str_equal (self->host, "localhost");
+}
+
+gboolean
+cyt_address_is_exposed (const CytAddress *self)
+{
+  return !self->tls && !is_loopback (self);
+}
+
+gboolean
+cyt_address_may_lead_to (const CytAddress *self, const CytAddress *next)
+{
+  return next->tls ? next->code != NULL : is_loopback (self) && is_loopback (next);
 }
 
 gboolean

@@ -29,6 +29,9 @@ char *cyt_address_to_string (const CytAddress *self);
 gboolean cyt_address_has_scheme (const char *text);
 /* Whether a password would cross a network unencrypted. Judged with no look-up. */
 gboolean cyt_address_is_exposed (const CytAddress *self);
+/* Whether the server that the user chose, @self, may send its player on to @next. That needs a
+ * class code, which only a Cytosol server can match, unless both are on this computer. */
+gboolean cyt_address_may_lead_to (const CytAddress *self, const CytAddress *next);
 /* @name may be NULL. */
 gboolean cyt_name_is_guest (const char *name);
 

@@ -1,6 +1,6 @@
 #include "wire/cyt-login-line.h"
 
-#include "wire/cyt-value.h"
+#include "wire/cyt-message.h"
 
 char *
 cyt_login_to_line (const char *name, const char *password, gboolean is_new)
@@ -13,6 +13,16 @@ cyt_login_to_line (const char *name, const char *password, gboolean is_new)
   g_autofree char *quoted_password = cyt_value_to_text (cyt_value_get_item (values, 1));
 
   return g_strjoin (" ", is_new ? "create" : "connect", quoted_name, quoted_password, NULL);
+}
+
+char *
+cyt_ticket_to_line (const char *ticket)
+{
+  g_autoptr (CytValue) values = cyt_value_pack ("s", ticket);
+  GString *line = g_string_new (NULL);
+
+  cyt_message_write_command (line, "arrive", values);
+  return g_string_free (line, FALSE);
 }
 
 gboolean

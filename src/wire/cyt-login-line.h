@@ -9,6 +9,9 @@ G_BEGIN_DECLS
 /* Returns: the line that logs in, or with @is_new makes the account. A NULL @name is a guest. */
 char *cyt_login_to_line (const char *name, const char *password, gboolean is_new);
 
+/* Returns: the line that logs in with what another server's #Redirect gave */
+char *cyt_ticket_to_line (const char *ticket);
+
 /* A MOO refuses in its own words. This knows LambdaCore's and ToastCore's. */
 gboolean cyt_line_is_moo_refusal (const char *line);
 

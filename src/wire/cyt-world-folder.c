@@ -78,5 +78,6 @@ cyt_world_folder_get_public_type (const char *path)
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
     if (g_str_has_suffix (lower, types[i][0]))
       return types[i][1];
-  return NULL;
+  /* A type that no browser will run. */
+  return g_str_has_prefix (path, "files/") ? "application/octet-stream" : NULL;
 }

@@ -43,6 +43,12 @@ libcytosol = shared_library('cytosol',
   'things/cyt-conversion.c',
   'things/cyt-plugins.c',
   'things/cyt-thing.c',
+  'travel/cyt-attachment.c',
+  'travel/cyt-avatar.c',
+  'travel/cyt-bag.c',
+  'travel/cyt-looks.c',
+  'travel/cyt-map.c',
+  'travel/cyt-preload.c',
   world_resources,
   link_whole: [wire_lib, script_lib, vrml_lib, geometry_lib, render_lib, assets_lib],
   link_args: '-Wl,-Bsymbolic-functions',
@@ -50,7 +56,7 @@ libcytosol = shared_library('cytosol',
   soversion: plugin_abi,
   install: true,
 )
-world_dep = declare_dependency(link_with: libcytosol, dependencies: [base_dep, pango_dep.partial_dependency(compile_args: true)])
+world_dep = declare_dependency(link_with: libcytosol, dependencies: [base_dep, pango_dep.partial_dependency(compile_args: true), pixbuf_dep.partial_dependency(compile_args: true)])
 
 media_worker = executable('cytosol-media-worker', 'media/cyt-media-worker.c',
   dependencies: [base_dep, dependency('gstreamer-app-1.0')],

@@ -100,7 +100,7 @@
       functions[name] = { run: others[name], isVerb: false };
     });
     ownFunctions(definition.verbs, 'verbs').forEach(function (name) {
-      if (functions[name] || /^(think|listen|respond|placed|changed|compute|notify_.*|verify_interests)$/.test(name))
+      if (functions[name] || /^(think|listen|respond|placed|changed|compute|arrived|blocked|notify_.*|verify_interests)$/.test(name))
         throw new Error('“' + name + '” cannot be among the verbs, which any player can call');
       functions[name] = { run: definition.verbs[name], isVerb: true };
     });
@@ -178,6 +178,8 @@
 
       return distance === Number.MAX_VALUE ? Infinity : distance;
     },
+    routeTo: function (place) { return ask('routeTo', this, [place]); },
+    walkTo: function (place) { this.call('walk_to', place); },
     clone: function (owner) { return ask('clone', this, [owner]); },
     destroy: function () {
       ask('destroy', this, []);
@@ -205,6 +207,7 @@
 
       ask('showChoices', this, [windowId(), text(title), frames[frames.length - 1].thing, commands]);
     },
+    showFile: function (title, path) { this.call('show_file', text(title), text(path)); },
     closeWindow: function () { ask('closeWindow', this, [windowId()]); },
     setGoal: function (id, words, options) {
       var given = options || {};

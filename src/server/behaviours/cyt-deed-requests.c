@@ -8,6 +8,7 @@
 
 #include "server/behaviours/cyt-deed-private.h"
 #include "server/cyt-log.h"
+#include "server/links/cyt-walking.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-places.h"
 #include "server/objects/cyt-timers.h"
@@ -133,6 +134,18 @@ ask_distance (Ask *ask, GError **error)
   if (!cyt_deed_find (ask->deed, item (ask->values, 0), &other, error))
     return FALSE;
   ask->result = cyt_value_new_float (cyt_places_get_separation (ask->subject.model, other.model));
+  return TRUE;
+}
+
+static gboolean
+ask_route (Ask *ask, GError **error)
+{
+  CytSubject place;
+
+  if (!cyt_deed_find (ask->deed, item (ask->values, 0), &place, error))
+    return FALSE;
+  ask->result =
+    cyt_walking_list_route (cyt_deed_get_realm (ask->deed), ask->subject.model, place.model);
   return TRUE;
 }
 
@@ -438,6 +451,7 @@ cyt_deed_answer (CytDeed *self, const char *request, CytValue *arguments, GError
     { "set", "svo", ask_set, apply_set },
     { "move", "o", ask_move, apply_move },
     { "distanceTo", "o", ask_distance },
+    { "routeTo", "o", ask_route },
     { "kind", "", ask_kind },
     { "clone", "o", ask_clone },
     { "destroy", "", ask_destroy, apply_destroy },

@@ -5,13 +5,15 @@
 #include <glib/gi18n.h>
 
 #include "records/cyt-roster.h"
+#include "server/links/cyt-passports.h"
 #include "server/store/cyt-passwords.h"
 #include "wire/cyt-message.h"
 
 gboolean
 cyt_player_is_student (const CytPlayer *player)
 {
-  return player != NULL && !player->is_guest && !player->is_wizard;
+  return player != NULL && !player->is_guest && !player->is_wizard
+         && !cyt_passport_is_visitor (player);
 }
 
 static int

@@ -215,6 +215,8 @@ on_line (CytClient *self, const char *line, gboolean too_long)
   g_auto (CytMessage) command = { 0 };
   g_autoptr (GError) error = NULL;
 
+  if (g_cancellable_is_cancelled (self->cancellable))
+    return;
   if (self->player != NULL)
     self->heard_at = g_get_monotonic_time ();
 
@@ -239,8 +241,8 @@ on_line (CytClient *self, const char *line, gboolean too_long)
 
 /* Coming and going */
 
-static void
-leave (CytClient *self)
+void
+cyt_client_see_off (CytClient *self)
 {
   g_cancellable_cancel (self->cancellable);
   g_clear_handle_id (&self->pose_source, g_source_remove);
@@ -254,7 +256,7 @@ leave (CytClient *self)
 void
 cyt_client_cut_off (CytClient *self, const char *reason)
 {
-  leave (self);
+  cyt_client_see_off (self);
   cyt_connection_send (self->connection, reason, -1);
   cyt_connection_close (self->connection);
 }
@@ -278,7 +280,7 @@ outlet_dismiss (CytOutlet *outlet, const char *reason)
 static void
 on_closed (CytClient *self)
 {
-  leave (self);
+  cyt_client_see_off (self);
   g_hash_table_remove (self->server->clients, self);
   g_signal_handlers_disconnect_by_data (self->connection, self);
   g_clear_handle_id (&self->resume_source, g_source_remove);
@@ -287,6 +289,8 @@ on_closed (CytClient *self)
   g_queue_clear_full (&self->held, (GDestroyNotify) free_held);
   g_string_free (self->scratch, TRUE);
   g_string_free (self->pose_head, TRUE);
+  if (self->parcel != NULL)
+    g_string_free (self->parcel, TRUE);
   g_free (self->asset_base);
   g_free (self->key);
   g_free (self->id);

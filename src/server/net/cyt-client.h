@@ -41,6 +41,9 @@ typedef struct
   char *id;     /* nullable: what makes its calls known again */
   char *secret; /* in the address of its private files */
 
+  gboolean is_departing; /* another server is being asked to take its player */
+  GString *parcel;       /* nullable: what has come of one, if this is another server */
+
   GQueue held;
   gsize held_bytes;
   GString *scratch, *pose_head;
@@ -60,6 +63,10 @@ void cyt_client_accept (GIOStream *stream,
 void cyt_client_cut_off (CytClient *self, const char *reason);
 /* The same, but tells it not to come back by itself. */
 void cyt_client_dismiss (CytClient *self, const char *reason);
+
+/* Takes any player out of the world, and heeds it no more. What it has been sent still goes out,
+ * and it is left to hang up. */
+void cyt_client_see_off (CytClient *self);
 
 void cyt_client_set_key (CytClient *self, const char *key);
 /* A client that goes too fast is made to wait, so none of its commands is lost. */

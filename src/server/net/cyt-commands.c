@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "server/class/cyt-board.h"
+#include "server/items/cyt-files.h"
+#include "server/links/cyt-travel.h"
 #include "server/net/cyt-client.h"
 #include "server/net/cyt-private-files.h"
 #include "server/objects/cyt-interest.h"
@@ -44,6 +46,8 @@ run_hello (CytClient *self, const CytValue *values)
   cyt_interest_unwatch_all (self->player);
   cyt_player_tell (self->player, "Self", "oss", self->player->body->id, self->asset_base, files);
   cyt_progress_tell (self->player->progress);
+  cyt_travel_tell (self->player);
+  cyt_files_tell (self->player);
   cyt_realm_notify (self->player->realm, self->player->body, "greeted", self->player, NULL);
   cyt_player_verbs_offer (self->player);
   cyt_class_tell_rules (self->player->realm->class, self->player);

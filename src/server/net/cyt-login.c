@@ -7,6 +7,7 @@
 
 #include "server/class/cyt-roll.h"
 #include "server/cyt-log.h"
+#include "server/links/cyt-passports.h"
 #include "server/net/cyt-client.h"
 #include "server/store/cyt-passwords.h"
 #include "wire/cyt-address.h"
@@ -63,6 +64,8 @@ admit (CytClient *self, CytPlayer *player)
       return;
     }
 
+  if (cyt_passport_forward (self, player))
+    return;
   if (player->outlet != NULL)
     player->outlet->dismiss (player->outlet, N_ ("You have joined from somewhere else."));
   if (self->server->options.owner_secret == NULL)
@@ -238,10 +241,22 @@ read_word (const char **cursor)
 }
 
 static void
+read_ticket (CytClient *self, const char *ticket)
+{
+  g_autoptr (GError) error = NULL;
+  CytPlayer *player = cyt_passport_read_ticket (self, ticket, &error);
+
+  if (player != NULL)
+    admit (self, player);
+  else
+    refuse (self, error->message);
+}
+
+static void
 read_command (CytClient *self, const char *line)
 {
   g_auto (CytMessage) command = { 0 };
-  const char *name, *password, *errand;
+  const char *name, *password, *errand, *ticket;
 
   if (!g_str_has_prefix (line, CYT_COMMAND_PREFIX)
       || !cyt_message_parse (&command, line + strlen (CYT_COMMAND_PREFIX), NULL))
@@ -249,6 +264,10 @@ read_command (CytClient *self, const char *line)
 
   if (g_str_equal (command.name, "status"))
     cyt_client_tell_status (self);
+  else if (g_str_equal (command.name, "parcel"))
+    cyt_passport_read_parcel (self, command.values);
+  else if (g_str_equal (command.name, "arrive") && cyt_value_unpack (command.values, "s", &ticket))
+    read_ticket (self, ticket);
   else if (g_str_equal (command.name, "admin")
            && cyt_value_unpack (command.values, "sss", &name, &password, &errand))
     log_in (self, name, password, FALSE, errand);

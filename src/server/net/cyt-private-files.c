@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "server/items/cyt-avatars.h"
+#include "server/items/cyt-uploads.h"
 #include "server/net/cyt-client.h"
 #include "server/store/cyt-passwords.h"
 
@@ -67,30 +69,43 @@ has_room (const CytPlayer *player, gsize size)
   return size <= MAX_PLAYER_BYTES && g_hash_table_size (player->files) < MAX_PLAYER_FILES;
 }
 
-/* A file is named after its content, so sending it again does no harm. Returns: the status */
-static guint
-store (CytPrivateFiles *self, SoupServerMessage *message, CytPlayer *player)
+char *
+cyt_private_files_add (CytPlayer *player, GBytes *content, const char *ending)
 {
-  g_autoptr (GBytes) content =
-    soup_message_body_flatten (soup_server_message_get_request_body (message));
   g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, content);
+  g_autofree char *name = g_strdup_printf ("%.*s.%s", NAME_DIGITS, digest, ending);
 
-  if (find_ending (content) == NULL)
-    return SOUP_STATUS_UNSUPPORTED_MEDIA_TYPE;
-
-  g_autofree char *name = g_strdup_printf ("%.*s.%s", NAME_DIGITS, digest, find_ending (content));
-
-  if (!cyt_store_can_save (self->server->store)
+  if (!cyt_store_can_save (player->realm->store)
       || (!g_hash_table_contains (player->files, name)
           && !has_room (player, g_bytes_get_size (content))))
-    return SOUP_STATUS_INSUFFICIENT_STORAGE;
-
-  Upload *upload = g_new (Upload, 1);
+    return NULL;
 
   g_hash_table_insert (player->files, g_strdup (name),
                        GSIZE_TO_POINTER (g_bytes_get_size (content)));
-  cyt_store_write_bytes (self->server->store, "INSERT OR IGNORE INTO files VALUES (?, ?, ?)",
+  cyt_store_write_bytes (player->realm->store, "INSERT OR IGNORE INTO files VALUES (?, ?, ?)",
                          content, "os", player->body->id, name);
+  return g_steal_pointer (&name);
+}
+
+/* @kind is empty for a snapshot. Returns: the status */
+static guint
+store (CytPrivateFiles *self, SoupServerMessage *message, CytPlayer *player, const char *kind)
+{
+  g_autoptr (GBytes) content =
+    soup_message_body_flatten (soup_server_message_get_request_body (message));
+  const char *ending = kind[0] == '\0' ? find_ending (content) : cyt_uploads_judge (kind, content);
+
+  if (kind[0] != '\0' && !cyt_uploads_check (player, NULL))
+    return SOUP_STATUS_FORBIDDEN;
+  if (ending == NULL)
+    return SOUP_STATUS_UNSUPPORTED_MEDIA_TYPE;
+
+  g_autofree char *name = cyt_private_files_add (player, content, ending);
+
+  if (name == NULL)
+    return SOUP_STATUS_INSUFFICIENT_STORAGE;
+
+  Upload *upload = g_new (Upload, 1);
   soup_server_message_set_response (message, "text/plain", SOUP_MEMORY_COPY, name, strlen (name));
   *upload = (Upload){ cyt_http_hold (message), cyt_store_get_ticket (self->server->store) };
   g_queue_push_tail (&self->uploads, upload);
@@ -126,6 +141,20 @@ on_read (GObject *source, GAsyncResult *result, gpointer message)
     cyt_http_answer (message, content != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND, content);
 }
 
+void
+cyt_private_files_read_async (const CytPlayer *player,
+                              const char *name,
+                              GCancellable *cancellable,
+                              GAsyncReadyCallback callback,
+                              gpointer user_data)
+{
+  g_autoptr (CytValue) parameters = cyt_value_pack ("os", player->body->id, name);
+
+  cyt_store_read_bytes_async (player->realm->store,
+                              "SELECT content FROM files WHERE player = ? AND name = ?", parameters,
+                              cancellable, callback, user_data);
+}
+
 static guint
 fetch (CytPrivateFiles *self, SoupServerMessage *message, const CytPlayer *player, const char *name)
 {
@@ -137,18 +166,25 @@ fetch (CytPrivateFiles *self, SoupServerMessage *message, const CytPlayer *playe
       player = body != NULL ? body->player : NULL;
       name = strchr (name, '/') + 1;
     }
-  if (player == NULL || !g_hash_table_contains (player->files, name))
+
+  const CytPlayer *holder = player == NULL ? NULL
+                            : g_hash_table_contains (player->files, name)
+                              ? player
+                              : cyt_avatar_find_wearer (player->realm, name);
+
+  if (holder == NULL)
     return SOUP_STATUS_NOT_FOUND;
 
   SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
-  g_autoptr (CytValue) parameters = cyt_value_pack ("os", player->body->id, name);
 
-  soup_message_headers_set_content_type (
-    headers, g_str_has_suffix (name, ".png") ? "image/png" : "image/jpeg", NULL);
+  soup_message_headers_set_content_type (headers,
+                                         g_str_has_suffix (name, ".png") ? "image/png"
+                                         : g_str_has_suffix (name, ".jpeg")
+                                           ? "image/jpeg"
+                                           : "application/octet-stream",
+                                         NULL);
   soup_message_headers_append (headers, "Cache-Control", "no-store");
-  cyt_store_read_bytes_async (self->server->store,
-                              "SELECT content FROM files WHERE player = ? AND name = ?", parameters,
-                              self->cancellable, on_read, cyt_http_hold (message));
+  cyt_private_files_read_async (holder, name, self->cancellable, on_read, cyt_http_hold (message));
   return SOUP_STATUS_OK;
 }
 
@@ -180,8 +216,8 @@ on_request (
 
   if (player != NULL && method == SOUP_METHOD_GET)
     status = fetch (self, message, player, name);
-  if (player != NULL && method == SOUP_METHOD_POST && name[0] == '\0')
-    status = store (self, message, player);
+  if (player != NULL && method == SOUP_METHOD_POST && strchr (name, '.') == NULL)
+    status = store (self, message, player, name);
   soup_server_message_set_status (message, status, NULL);
 }
 

@@ -4,6 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "server/items/cyt-avatars.h"
+#include "server/items/cyt-carrying.h"
+#include "server/items/cyt-files.h"
+#include "server/links/cyt-passports.h"
+#include "server/links/cyt-travel.h"
 #include "server/objects/cyt-robot.h"
 #include "server/players/cyt-player-verbs.h"
 
@@ -26,6 +31,8 @@ check_positive (const CytObject *object, const CytValue *value, GError **error)
 {
   return cyt_value_get_float (value) > 0 || cyt_refuse (error, _ ("it must be more than 0"));
 }
+
+const CytPropertyRules cyt_positive_rules = { .check = check_positive };
 
 static gboolean
 check_bounds (const CytObject *object, const CytValue *value, GError **error)
@@ -73,8 +80,8 @@ gfsd_activate (const CytCall *call, GError **error)
 
 /* Classes */
 
-static CytProperty *
-publish (CytObject *class, const char *name, const char *type, CytValue *value)
+CytProperty *
+cyt_class_publish (CytObject *class, const char *name, const char *type, CytValue *value)
 {
   CytProperty *property = cyt_object_define (class, name, type, value);
 
@@ -82,14 +89,13 @@ publish (CytObject *class, const char *name, const char *type, CytValue *value)
   return property;
 }
 
-/* @client_class is the Thing that shows it, or NULL for the same as its parent's. */
-static CytObject *
-add_class (GHashTable *classes, const char *name, CytObject *parent, const char *client_class)
+CytObject *
+cyt_classes_add (GHashTable *classes, const char *name, CytObject *parent, const char *client_class)
 {
   CytObject *class = cyt_object_new (CYT_NOTHING, name, parent);
 
   if (client_class != NULL)
-    publish (class, "Class", "SFString", cyt_value_new_string (client_class));
+    cyt_class_publish (class, "Class", "SFString", cyt_value_new_string (client_class));
   g_hash_table_insert (classes, class->key, class);
   return class;
 }
@@ -98,48 +104,55 @@ GHashTable *
 cyt_classes_new (void)
 {
   static const CytPropertyRules contents = { compute_contents }, location = { compute_location },
-                                positive = { .check = check_positive },
+
                                 bounds = { .check = check_bounds },
                                 state = { .check = check_state };
   GHashTable *classes =
     g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) cyt_object_free);
-  CytObject *thing = add_class (classes, "Thing", NULL, "Generic");
-  CytObject *player = add_class (classes, "Player", thing, "Player");
-  CytObject *generic = add_class (classes, "Generic", thing, NULL);
-  CytObject *room = add_class (classes, "Room", generic, NULL);
-  CytObject *button = add_class (classes, "VRMLButton", generic, "VRMLButton");
-  CytObject *gfsd = add_class (classes, "GFSD", button, "GFSD");
-  CytObject *io = add_class (classes, "GenericIO", generic, "GenericIO");
+  CytObject *thing = cyt_classes_add (classes, "Thing", NULL, "Generic");
+  CytObject *player = cyt_classes_add (classes, "Player", thing, "Player");
+  CytObject *generic = cyt_classes_add (classes, "Generic", thing, NULL);
+  CytObject *room = cyt_classes_add (classes, "Room", generic, NULL);
+  CytObject *button = cyt_classes_add (classes, "VRMLButton", generic, "VRMLButton");
+  CytObject *gfsd = cyt_classes_add (classes, "GFSD", button, "GFSD");
+  CytObject *io = cyt_classes_add (classes, "GenericIO", generic, "GenericIO");
 
-  add_class (classes, "SceneRoot", thing, "SceneRoot");
-  cyt_robot_define (add_class (classes, "Robot", generic, NULL));
+  cyt_classes_add (classes, "SceneRoot", thing, "SceneRoot");
+  cyt_robot_define (cyt_classes_add (classes, "Robot", generic, NULL));
 
-  publish (thing, "name", "SFString", cyt_value_new_string (""));
-  publish (thing, "description", "SFString", cyt_value_new_string (""));
-  publish (thing, "position", "SFVec3f", cyt_value_pack ("fff", 0.0, 0.0, 0.0));
-  publish (thing, "orientation", "SFRotation", cyt_value_pack ("ffff", 0.0, 0.0, 1.0, 0.0));
-  publish (thing, "scale", "SFVec3f", cyt_value_pack ("fff", 1.0, 1.0, 1.0));
-  publish (thing, "location", NULL, NULL)->rules = &location;
-  publish (thing, "contents", NULL, NULL)->rules = &contents;
-  cyt_object_define (thing, "reach", "SFFloat", NULL)->rules = &positive;
+  cyt_class_publish (thing, "name", "SFString", cyt_value_new_string (""));
+  cyt_class_publish (thing, "description", "SFString", cyt_value_new_string (""));
+  cyt_class_publish (thing, "position", "SFVec3f", cyt_value_pack ("fff", 0.0, 0.0, 0.0));
+  cyt_class_publish (thing, "orientation", "SFRotation",
+                     cyt_value_pack ("ffff", 0.0, 0.0, 1.0, 0.0));
+  cyt_class_publish (thing, "scale", "SFVec3f", cyt_value_pack ("fff", 1.0, 1.0, 1.0));
+  cyt_class_publish (thing, "location", NULL, NULL)->rules = &location;
+  cyt_class_publish (thing, "contents", NULL, NULL)->rules = &contents;
+  cyt_object_define (thing, "reach", "SFFloat", NULL)->rules = &cyt_positive_rules;
   cyt_object_define (thing, "memory", "SFString", NULL);
 
-  publish (player, "url", "SFString", NULL);
+  cyt_class_publish (player, "url", "SFString", NULL);
   cyt_player_verbs_define (player);
 
-  publish (generic, "url", "SFString", cyt_value_new_string (""));
+  cyt_class_publish (generic, "url", "SFString", cyt_value_new_string (""));
 
-  cyt_object_define (room, "speed", "SFFloat", NULL)->rules = &positive;
+  cyt_object_define (room, "speed", "SFFloat", NULL)->rules = &cyt_positive_rules;
   cyt_object_define (room, "bounds", "MFVec3f", NULL)->rules = &bounds;
 
   cyt_object_define_verb (button, "activate", (CytVerb){ button_activate, .is_published = TRUE });
 
-  publish (gfsd, "state", "SFInt32", cyt_value_new_int (0))->rules = &state;
-  cyt_object_define (gfsd, "states", "SFInt32", cyt_value_new_int (2))->rules = &positive;
+  cyt_class_publish (gfsd, "state", "SFInt32", cyt_value_new_int (0))->rules = &state;
+  cyt_object_define (gfsd, "states", "SFInt32", cyt_value_new_int (2))->rules = &cyt_positive_rules;
   cyt_object_define_verb (gfsd, "activate", (CytVerb){ gfsd_activate, .is_published = TRUE });
 
-  publish (io, "vrml_inputs", NULL, cyt_value_pack (""));
-  publish (io, "vrml_outputs", NULL, cyt_value_pack (""));
-  publish (io, "vrml_specials", "MFString", cyt_value_pack (""));
+  cyt_class_publish (io, "vrml_inputs", NULL, cyt_value_pack (""));
+  cyt_class_publish (io, "vrml_outputs", NULL, cyt_value_pack (""));
+  cyt_class_publish (io, "vrml_specials", "MFString", cyt_value_pack (""));
+
+  cyt_travel_define (classes);
+  cyt_carrying_define (classes);
+  cyt_files_define (classes);
+  cyt_avatars_define (player);
+  cyt_passports_define (player);
   return classes;
 }

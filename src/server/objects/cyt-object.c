@@ -338,6 +338,14 @@ cyt_object_get_id (const CytObject *self)
   return self != NULL ? self->id : CYT_NOTHING;
 }
 
+int
+cyt_object_compare_ids (gconstpointer a, gconstpointer b)
+{
+  CytObjectId first = ((const CytObject *) a)->id, second = ((const CytObject *) b)->id;
+
+  return (first > second) - (first < second);
+}
+
 CytValue *
 cyt_objects_to_value (const GPtrArray *objects, const CytPlayer *player)
 {

@@ -144,6 +144,8 @@ CytPlayer *cyt_object_get_keeper (const CytObject *self);
 gboolean cyt_object_is_anothers (const CytObject *self, const CytPlayer *player);
 /* Returns: the id, or CYT_NOTHING for NULL */
 CytObjectId cyt_object_get_id (const CytObject *self);
+/* A GCompareFunc. */
+int cyt_object_compare_ids (gconstpointer a, gconstpointer b);
 /* Returns: the ids of those @objects that are not another's */
 CytValue *cyt_objects_to_value (const GPtrArray *objects, const CytPlayer *player);
 

@@ -17,10 +17,9 @@ cyt_places_get_distance (const double a[3], const double b[3])
   return sqrt (pow (a[0] - b[0], 2) + pow (a[1] - b[1], 2) + pow (a[2] - b[2], 2));
 }
 
-/* Takes @point from the object's coordinates to its location's, turning it by Rodrigues' formula.
- */
-static void
-transform (const CytObject *object, double point[3])
+/* It turns by Rodrigues' formula. */
+void
+cyt_places_transform (const CytObject *object, double point[3])
 {
   const double origin[3] = { 0 };
   double position[3] = { 0 }, scale[3] = { 1, 1, 1 }, axis[4] = { 0 }, scaled[3], along = 0;
@@ -47,7 +46,7 @@ static const CytObject *
 find_in_scene (const CytObject *object, double point[3])
 {
   for (; object->location != NULL; object = object->location)
-    transform (object, point);
+    cyt_places_transform (object, point);
   return object;
 }
 
@@ -60,8 +59,8 @@ cyt_places_get_separation (const CytObject *a, const CytObject *b)
                                                              : INFINITY;
 }
 
-static double
-get_limit (const CytObject *object, const char *name, double fallback)
+double
+cyt_places_get_limit (const CytObject *object, const char *name, double fallback)
 {
   for (; object != NULL; object = object->location)
     if (cyt_object_get (object, name, NULL) != NULL)
@@ -73,13 +72,14 @@ gboolean
 cyt_places_can_reach (const CytObject *body, const CytObject *object)
 {
   return cyt_object_holds (object, body) || cyt_object_holds (body, object)
-         || cyt_places_get_separation (body, object) <= get_limit (object, "reach", DEFAULT_REACH);
+         || cyt_places_get_separation (body, object)
+              <= cyt_places_get_limit (object, "reach", DEFAULT_REACH);
 }
 
 double
 cyt_places_get_speed (const CytObject *place)
 {
-  return get_limit (place, "speed", DEFAULT_SPEED);
+  return cyt_places_get_limit (place, "speed", DEFAULT_SPEED);
 }
 
 gboolean

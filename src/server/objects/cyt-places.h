@@ -10,6 +10,11 @@ double cyt_places_get_distance (const double a[3], const double b[3]);
 /* Between their origins, in the units of their scene. It is infinite if they are in two scenes. */
 double cyt_places_get_separation (const CytObject *a, const CytObject *b);
 
+/* Takes @point from the object's coordinates to its location's. */
+void cyt_places_transform (const CytObject *object, double point[3]);
+/* Returns: that number of @object, or else of the nearest place around it that has one */
+double cyt_places_get_limit (const CytObject *object, const char *name, double fallback);
+
 /* Whether @body is within the "reach" of @object, or else of the nearest place around it. */
 gboolean cyt_places_can_reach (const CytObject *body, const CytObject *object);
 /* Returns: the "speed" of the place, or of the nearest around it */

@@ -5,7 +5,10 @@
 
 #include "server/behaviours/cyt-behaviours.h"
 #include "server/class/cyt-class.h"
+#include "server/items/cyt-luggage.h"
+#include "server/items/cyt-uploads.h"
 #include "server/lessons/cyt-course.h"
+#include "server/links/cyt-travel.h"
 #include "server/objects/cyt-classes.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-timers.h"
@@ -155,6 +158,8 @@ restore (CytRealm *self, GError **error)
     { "SELECT player, call, reply FROM replies ORDER BY rowid", "xsv", restore_reply },
   };
 
+  cyt_luggage_start (self);
+  cyt_uploads_start (self);
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     if (!cyt_store_read (self->store, tables[i].sql, tables[i].columns, tables[i].read, self,
                          error))
@@ -162,19 +167,12 @@ restore (CytRealm *self, GError **error)
   return TRUE;
 }
 
-static int
-compare_ids (gconstpointer a, gconstpointer b)
-{
-  CytObjectId first = ((const CytObject *) a)->id, second = ((const CytObject *) b)->id;
-
-  return (first > second) - (first < second);
-}
-
 /* Nobody is told, since nothing has changed as far as anyone knows. */
 static void
 start_objects (CytRealm *self)
 {
-  g_autoptr (GList) objects = g_list_sort (g_hash_table_get_values (self->objects), compare_ids);
+  g_autoptr (GList) objects =
+    g_list_sort (g_hash_table_get_values (self->objects), cyt_object_compare_ids);
 
   for (const GList *link = objects; link != NULL; link = link->next)
     {
@@ -226,8 +224,9 @@ cyt_realm_new (CytStore *store, const CytRealmOptions *options, GError **error)
   self->behaviours = cyt_behaviours_new (self);
   if (cyt_store_read (store, "SELECT id FROM last_id", "x", restore_last_id, self, error)
       && cyt_store_read (store, "SELECT key, id FROM objects", "sx", restore_id, self, error)
-      && cyt_world_file_read (self, error) && cyt_course_open (self, options, error)
-      && (self->class = cyt_class_new (self)) != NULL && restore (self, error))
+      && cyt_world_file_read (self, error) && cyt_travel_start (self, error)
+      && cyt_course_open (self, options, error) && (self->class = cyt_class_new (self)) != NULL
+      && restore (self, error))
     {
       start_objects (self);
       return self;
@@ -251,6 +250,7 @@ cyt_realm_free (CytRealm *self)
   g_hash_table_unref (self->classes);
   g_hash_table_unref (self->ids);
   g_ptr_array_unref (self->personal_objects);
+  g_list_free (self->landmarks);
   g_clear_pointer (&self->arrivals, cyt_value_unref);
   g_clear_pointer (&self->goals, cyt_value_unref);
   g_free (self->folder);

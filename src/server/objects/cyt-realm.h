@@ -48,6 +48,7 @@ struct _CytRealm
   GHashTable *by_key;
   GHashTable *routes;          /* a GArray of CytWorldRoute, by the object that they leave */
   GPtrArray *personal_objects; /* each player has a copy of each, which starts at its home */
+  GList *landmarks;            /* the Places, Paths and Portals */
   CytObject *start;
   CytValue *arrivals; /* {{position, orientation}, ...} */
   CytValue *goals;    /* {{id, text, points, event}, ...} */

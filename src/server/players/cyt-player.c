@@ -5,6 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "server/items/cyt-carrying.h"
+#include "server/items/cyt-files.h"
+#include "server/items/cyt-uploads.h"
 #include "server/language/cyt-directive-texts.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-places.h"
@@ -193,6 +196,7 @@ cyt_player_delete (CytPlayer *self)
 
   g_return_if_fail (self->outlet == NULL);
 
+  cyt_carrying_drop_all (self);
   forget (self);
   g_hash_table_remove (realm->ids, stored_key);
   for (guint i = 0; i < G_N_ELEMENTS (statements); i++)
@@ -267,6 +271,8 @@ cyt_player_go (CytPlayer *self, CytObject *location, const CytValue *pose)
   /* As updates, which are never held back, so that the pose cannot lag behind the location. */
   cyt_realm_set (self->realm, self->body, "position", cyt_value_get_item (pose, 0), self, NULL);
   cyt_realm_set (self->realm, self->body, "orientation", cyt_value_get_item (pose, 1), self, NULL);
+  /* What they may carry and share depends on the place. */
+  cyt_files_tell (self);
 }
 
 static gboolean
@@ -304,6 +310,9 @@ cyt_player_leave (CytPlayer *self)
   self->outlet = NULL;
   cyt_interest_unwatch_all (self);
   cyt_player_save_pose (self);
+  cyt_uploads_tidy (self, NULL);
+  if (self->is_guest)
+    cyt_carrying_drop_all (self);
   cyt_realm_place (self->realm, self->body, NULL);
   for (guint i = 0; i < self->belongings->len; i++)
     cyt_realm_place (self->realm, self->belongings->pdata[i], NULL);

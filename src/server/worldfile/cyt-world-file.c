@@ -67,8 +67,9 @@ read_parent (CytRealm *realm, CytObject *object, const CytValue *fields, GError 
       ?: g_hash_table_lookup (realm->by_key, key);
 
   if (parent == NULL)
-    return cyt_refuse (error, _ ("there is no object “%s”, and the classes are %s"), key,
-                       "SceneRoot, Room, Generic, VRMLButton, GFSD, GenericIO, Robot");
+    return cyt_refuse (
+      error, _ ("there is no object “%s”, and the classes are %s"), key,
+      "SceneRoot, Room, Generic, VRMLButton, GFSD, GenericIO, Robot, Item, Portal, Place, Path");
   if (cyt_object_is_a (parent, object))
     return cyt_refuse (error, _ ("it is its own ancestor"));
 

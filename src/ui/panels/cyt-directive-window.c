@@ -1,6 +1,7 @@
 #include "ui/panels/cyt-directive-window.h"
 
 #include "ui/cyt-widgets.h"
+#include "ui/travel/cyt-attachment-view.h"
 
 struct _CytDirectiveWindow
 {
@@ -70,6 +71,9 @@ cyt_directive_window_new (CytSession *session, CytCard *card)
   self->card = g_object_ref (card);
   gtk_label_set_text (self->title, card->title);
   cyt_label_show_text (self->body, card->text);
+  if (card->attachment != NULL)
+    gtk_container_add (GTK_CONTAINER (self),
+                       cyt_attachment_view_new (card->attachment, cyt_session_get_space (session)));
 
   for (guint i = 0; i < cyt_value_get_length (card->commands); i++)
     {

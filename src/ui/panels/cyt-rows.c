@@ -74,23 +74,11 @@ connect_operation (GtkWidget *widget,
                          free_operation, flags);
 }
 
-static GtkWidget *
-name_button (GtkWidget *button, const char *action, const char *name)
-{
-  /* Translators: what a button does, and the name of the thing it does it to. */
-  g_autofree char *spoken = g_strdup_printf (_ ("%s: %s"), action, name);
-
-  atk_object_set_name (gtk_widget_get_accessible (button), spoken);
-  gtk_widget_set_tooltip_text (button, spoken);
-  gtk_widget_set_focus_on_click (button, FALSE);
-  return button;
-}
-
 static void
 add_button (
   GtkWidget *box, GtkWidget *button, const char *action, const char *name, Operation operation)
 {
-  connect_operation (name_button (button, action, name), "clicked", G_CALLBACK (on_operate),
+  connect_operation (cyt_button_name (button, action, name), "clicked", G_CALLBACK (on_operate),
                      operation, G_CONNECT_SWAPPED);
   gtk_container_add (GTK_CONTAINER (box), button);
 }
@@ -105,9 +93,10 @@ create_control (const CytNearbyItem *item, Operation operation)
   gtk_widget_set_halign (box, GTK_ALIGN_END);
   if (item->controls[operation.control] == CYT_CONTROL_BUTTON)
     {
-      g_autofree char *label = strlen (item->controls) > 1
-                                 ? g_strdup_printf (_ ("Use %u"), operation.control + 1)
-                                 : g_strdup (_ ("Use"));
+      g_autofree char *label =
+        strlen (item->controls) > 1
+          ? g_strdup_printf (_ ("Use %u"), operation.control + 1)
+          : g_strdup (item->kind == CYT_NEARBY_PERSON ? _ ("About") : _ ("Use"));
 
       add_button (box, gtk_button_new_with_label (label), label, item->name, operation);
       return box;
@@ -132,7 +121,7 @@ static GtkWidget *
 create_go_to (const CytNearbyItem *item, CytSession *session)
 {
   GtkWidget *button =
-    name_button (gtk_button_new_with_label (_ ("Go To")), _ ("Go to"), item->name);
+    cyt_button_name (gtk_button_new_with_label (_ ("Go To")), _ ("Go to"), item->name);
 
   g_object_set (button, "relief", GTK_RELIEF_NONE, "valign", GTK_ALIGN_CENTER, NULL);
   cyt_widget_add_class (button, "page-link");

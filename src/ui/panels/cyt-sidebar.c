@@ -4,12 +4,14 @@
 #include "ui/panels/cyt-chat-panel.h"
 #include "ui/panels/cyt-rows.h"
 #include "ui/panels/cyt-shelf.h"
+#include "ui/travel/cyt-bag-panel.h"
 
 struct _CytSidebar
 {
   GtkBox parent_instance;
 
   CytShelf *shelf;
+  CytBagPanel *bag;
   GtkStack *panels;
   GtkListBox *nearby, *goals;
   CytLabBook *lab_book;
@@ -59,6 +61,7 @@ cyt_sidebar_set_session (CytSidebar *self, CytSession *session)
     cyt_goal_row_new, session, NULL);
   cyt_shelf_set_pages (self->shelf,
                        session != NULL ? cyt_session_get_panel (session, CYT_PANEL_SHELF) : NULL);
+  cyt_bag_panel_set_session (self->bag, session);
   cyt_lab_book_set_session (self->lab_book, session);
   cyt_chat_panel_set_session (self->chat, session);
   mark_lab_book (self, FALSE);
@@ -88,8 +91,8 @@ cyt_sidebar_show_panel (CytSidebar *self, const char *name)
   gtk_stack_set_visible_child_name (self->panels, name);
   if (g_str_equal (name, "lab-book"))
     gtk_widget_grab_focus (GTK_WIDGET (cyt_lab_book_get_editor (self->lab_book)));
-  else if (g_str_equal (name, "shelf"))
-    gtk_widget_child_focus (GTK_WIDGET (self->shelf), GTK_DIR_TAB_FORWARD);
+  else if (g_str_equal (name, "shelf") || g_str_equal (name, "bag"))
+    gtk_widget_child_focus (gtk_stack_get_visible_child (self->panels), GTK_DIR_TAB_FORWARD);
   else
     gtk_widget_child_focus (GTK_WIDGET (g_str_equal (name, "nearby") ? self->nearby : self->goals),
                             GTK_DIR_TAB_FORWARD);
@@ -127,12 +130,14 @@ cyt_sidebar_class_init (CytSidebarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (CYT_TYPE_BAG_PANEL);
   g_type_ensure (CYT_TYPE_CHAT_PANEL);
   g_type_ensure (CYT_TYPE_LAB_BOOK);
   g_type_ensure (CYT_TYPE_SHELF);
 
   gtk_widget_class_set_template_from_resource (widget_class, CYT_TEMPLATE ("sidebar"));
   gtk_widget_class_bind_template_child (widget_class, CytSidebar, shelf);
+  gtk_widget_class_bind_template_child (widget_class, CytSidebar, bag);
   gtk_widget_class_bind_template_child (widget_class, CytSidebar, panels);
   gtk_widget_class_bind_template_child (widget_class, CytSidebar, nearby);
   gtk_widget_class_bind_template_child (widget_class, CytSidebar, goals);

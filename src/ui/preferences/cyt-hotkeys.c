@@ -15,13 +15,16 @@ enum
   CODE_Q = 24,
   CODE_W = 25,
   CODE_E = 26,
+  CODE_I = 31,
   CODE_A = 38,
   CODE_S = 39,
   CODE_D = 40,
   CODE_F = 41,
   CODE_G = 42,
   CODE_H = 43,
-  CODE_V = 55
+  CODE_V = 55,
+  CODE_B = 56,
+  CODE_M = 58
 };
 
 static const struct
@@ -46,6 +49,9 @@ static const struct
   [CYT_HOTKEY_VIEWPOINT] = { "viewpoint", N_ ("Next viewpoint"), CODE_V },
   [CYT_HOTKEY_GOAL] = { "goal", N_ ("Go towards the present goal"), CODE_G },
   [CYT_HOTKEY_HOME] = { "home", N_ ("Go back to the start"), CODE_H },
+  [CYT_HOTKEY_RETURN] = { "return", N_ ("Go back to the last place"), CODE_B },
+  [CYT_HOTKEY_MAP] = { "map", N_ ("Map"), CODE_M },
+  [CYT_HOTKEY_BAG] = { "bag", N_ ("Bag"), CODE_I },
 };
 
 static GdkKeymap *

@@ -21,6 +21,18 @@ fill_display (GtkBox *page)
     _ ("Things that go round and round hold still. Some lessons ask you to watch them."));
 }
 
+static void
+fill_files (GtkBox *page)
+{
+  static const CytChoice choices[] = {
+    { "ask", N_ ("Ask") }, { "save", N_ ("Save in Downloads") }, { "ignore", N_ ("Ignore") }, { 0 }
+  };
+
+  cyt_preferences_add_choice (
+    cyt_preferences_add_group (page, NULL), "other-files", _ ("Files that Cytosol cannot show"),
+    _ ("Pictures, texts and sounds open in place. No file is ever run."), choices);
+}
+
 static const struct
 {
   const char *title;
@@ -28,6 +40,7 @@ static const struct
 } pages[] = {
   { N_ ("Display"), fill_display },
   { N_ ("Controls"), cyt_controls_page_fill },
+  { N_ ("Files"), fill_files },
 };
 
 static GtkWidget *

@@ -11,6 +11,7 @@
 #include "ui/panels/cyt-goal-bar.h"
 #include "ui/panels/cyt-sidebar.h"
 #include "ui/preferences/cyt-hotkeys.h"
+#include "ui/travel/cyt-travel-bar.h"
 #include "ui/world/cyt-view.h"
 #include "world/panels/cyt-album.h"
 #include "world/panels/cyt-guide.h"
@@ -27,6 +28,7 @@ struct _CytWorldPage
   GtkBox *windows;
   CytFormPane *form_pane;
   CytGoalBar *goal_bar;
+  CytTravelBar *travel_bar;
   GtkRevealer *sidebar_revealer;
   CytSidebar *sidebar;
 
@@ -372,6 +374,12 @@ cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
     return cyt_guide_proceed (cyt_session_get_guide (self->session));
   else if (hotkey == CYT_HOTKEY_HOME)
     return cyt_guide_go_home (cyt_session_get_guide (self->session));
+  else if (hotkey == CYT_HOTKEY_MAP)
+    return cyt_travel_bar_show_map (self->travel_bar);
+  else if (hotkey == CYT_HOTKEY_RETURN)
+    return cyt_travel_bar_go_back (self->travel_bar);
+  else if (hotkey == CYT_HOTKEY_BAG)
+    cyt_world_page_show_panel (self, "bag");
   else if (is_enter && gtk_widget_is_focus (GTK_WIDGET (self->view)))
     {
       cyt_world_page_show_panel (self, "chat");
@@ -445,6 +453,7 @@ cyt_world_page_show_session (CytWorldPage *self, CytSession *session)
   cyt_sidebar_set_session (self->sidebar, session);
   cyt_announce_session (GTK_WIDGET (self), session);
   cyt_goal_bar_set_session (self->goal_bar, session);
+  cyt_travel_bar_set_session (self->travel_bar, session);
   cyt_form_pane_set_session (self->form_pane, session);
   g_signal_connect_swapped (cyt_session_get_drafts (session), "changed",
                             G_CALLBACK (leave_when_saved), self);
@@ -481,6 +490,7 @@ cyt_world_page_clear (CytWorldPage *self)
   cyt_view_set_space (self->view, NULL);
   cyt_sidebar_set_session (self->sidebar, NULL);
   cyt_goal_bar_set_session (self->goal_bar, NULL);
+  cyt_travel_bar_set_session (self->travel_bar, NULL);
   cyt_form_pane_set_session (self->form_pane, NULL);
   self->is_leaving = FALSE;
   g_queue_clear_full (&self->origins, g_free);
@@ -544,6 +554,7 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   g_type_ensure (CYT_TYPE_FORM_PANE);
   g_type_ensure (CYT_TYPE_GOAL_BAR);
   g_type_ensure (CYT_TYPE_SIDEBAR);
+  g_type_ensure (CYT_TYPE_TRAVEL_BAR);
   g_type_ensure (CYT_TYPE_VIEW);
 
   gtk_widget_class_set_template_from_resource (widget_class, CYT_TEMPLATE ("world-page"));
@@ -567,6 +578,7 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, sidebar);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, form_pane);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, goal_bar);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, travel_bar);
   gtk_widget_class_bind_template_callback (widget_class, on_page_wanted);
   gtk_widget_class_bind_template_callback (widget_class, on_hovered);
   gtk_widget_class_bind_template_callback (widget_class, on_gl_failed);

@@ -379,6 +379,15 @@ cyt_classroom_init (CytClassroom *self)
   self->unconfirmed = g_hash_table_new (NULL, NULL);
 }
 
+/* A server with no teacher sends no rules to replace the last one's. */
+static void
+on_crossed (CytClassroom *self)
+{
+  g_autoptr (CytValue) none = cyt_value_pack ("");
+
+  read_rules (self, none);
+}
+
 CytClassroom *
 cyt_classroom_new (CytSession *session)
 {
@@ -387,6 +396,8 @@ cyt_classroom_new (CytSession *session)
   self->session = session;
   g_signal_connect_object (cyt_session_get_link (session), "directive", G_CALLBACK (on_directive),
                            self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (cyt_session_get_link (session), "crossed", G_CALLBACK (on_crossed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (cyt_session_get_link (session), "greeted", G_CALLBACK (on_greeted), self,
                            G_CONNECT_SWAPPED);
   return self;

@@ -5,6 +5,8 @@
 /* How far off to stand, in radii of the object. */
 #define STANDOFF 2.6f
 #define NEAREST 1.5f
+/* Near enough that a portal fills the view. */
+#define SHORT_OF_MIDDLE 0.35f
 
 struct _CytGuide
 {
@@ -14,6 +16,10 @@ struct _CytGuide
   CytObjectId destination;
   CytObjectId awaited; /* an #Approach may come before its object does */
   CytVec3 arrival;
+
+  gboolean is_drawn_in;
+  CytVec3 drawn_to;
+  CytPose drawn_from;
 };
 
 G_DEFINE_FINAL_TYPE (CytGuide, cyt_guide, G_TYPE_OBJECT)
@@ -109,6 +115,50 @@ cyt_guide_go_to (CytGuide *self, CytObjectId object)
   cyt_navigator_look_from (navigator, eye, target);
   cyt_space_wake (space);
   return TRUE;
+}
+
+double
+cyt_guide_draw_into (CytGuide *self, CytObjectId object)
+{
+  CytSpace *space = cyt_session_get_space (self->session);
+  CytNavigator *navigator = cyt_space_get_navigator (space);
+  const CytStub *stub = find_stub (self, object);
+  CytVec3 eye, target;
+
+  if (stub == NULL || !navigator->glides)
+    return 0;
+  cyt_space_update_stage (space);
+  choose_view (stub, navigator, &eye, &target);
+  target.y = eye.y;
+  if (!isnormal (cyt_vec3_distance (navigator->position, target)))
+    return 0;
+
+  self->is_drawn_in = TRUE;
+  self->drawn_from = (CytPose){ navigator->position, navigator->orientation };
+  self->drawn_to = cyt_vec3_add_scaled (
+    target, cyt_vec3_normalize (cyt_vec3_sub (navigator->position, target)), SHORT_OF_MIDDLE);
+  cyt_navigator_begin_transition (navigator);
+  cyt_navigator_look_from (navigator, self->drawn_to, target);
+  /* Only the camera goes. If the way is refused, the player has not moved. */
+  navigator->has_moved = FALSE;
+  cyt_space_wake (space);
+  return navigator->transition_left;
+}
+
+void
+cyt_guide_release (CytGuide *self)
+{
+  CytSpace *space = cyt_session_get_space (self->session);
+  CytNavigator *navigator = cyt_space_get_navigator (space);
+
+  if (self->is_drawn_in
+      && cyt_vec3_distance (navigator->position, self->drawn_to) < SHORT_OF_MIDDLE)
+    {
+      cyt_navigator_place (navigator, self->drawn_from.position, self->drawn_from.orientation);
+      navigator->has_moved = TRUE;
+      cyt_space_wake (space);
+    }
+  self->is_drawn_in = FALSE;
 }
 
 static void

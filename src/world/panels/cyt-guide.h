@@ -18,6 +18,10 @@ CytGuide *cyt_guide_new (CytSession *session);
 
 /* Takes the camera to where @object is seen well. Returns: whether there is such a place */
 gboolean cyt_guide_go_to (CytGuide *self, CytObjectId object);
+/* Flies the camera into @object. Returns: the seconds that it takes, or 0 if motion is reduced */
+double cyt_guide_draw_into (CytGuide *self, CytObjectId object);
+/* Takes it back again, if it is still where that left it. */
+void cyt_guide_release (CytGuide *self);
 /* Returns: FALSE if the values are not what #Approach takes */
 gboolean cyt_guide_read_approach (CytGuide *self, const CytValue *values);
 

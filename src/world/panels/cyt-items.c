@@ -47,6 +47,7 @@ cyt_card_clear (CytCard *self)
   g_free (self->text);
   g_clear_pointer (&self->fields, cyt_value_unref);
   g_clear_object (&self->form);
+  g_clear_object (&self->attachment);
   g_clear_pointer (&self->commands, cyt_value_unref);
   g_clear_pointer (&self->picture, cairo_surface_destroy);
 }

@@ -6,6 +6,7 @@
 #include <cairo.h>
 
 #include "world/panels/cyt-form.h"
+#include "world/travel/cyt-attachment.h"
 
 G_BEGIN_DECLS
 
@@ -45,6 +46,8 @@ struct _CytCard
   CytValue *fields; /* nullable: {{name, value}, ...} */
 
   CytForm *form; /* nullable: a window's. Its answers do change */
+
+  CytAttachment *attachment; /* nullable: a window's file */
 
   /* A command window's. */
   CytObjectId object;

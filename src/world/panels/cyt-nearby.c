@@ -68,7 +68,7 @@ list_items (CytGraph *graph)
                                         cyt_socket_get_world_matrix (stub->socket).origin,
                                         cyt_space_get_camera (stub->space).position) };
 
-      if (!stub->is_self && !cyt_stub_has_role (stub, CYT_THING_SCENE_ROOT))
+      if (!stub->is_self && !stub->is_in_bag && !cyt_stub_has_role (stub, CYT_THING_SCENE_ROOT))
         g_array_append_val (candidates, candidate);
     }
 

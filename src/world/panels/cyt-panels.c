@@ -61,7 +61,8 @@ equal_cards (const CytCard *a, const CytCard *b)
   return g_str_equal (a->title, b->title) && g_str_equal (a->text, b->text) && a->form == b->form
          && a->object == b->object && cyt_value_equal (a->commands, b->commands)
          && a->is_done == b->is_done && a->points == b->points && a->out_of == b->out_of
-         && cyt_value_equal (a->fields, b->fields) && b->picture == NULL;
+         && cyt_value_equal (a->fields, b->fields) && b->picture == NULL
+         && a->attachment == b->attachment;
 }
 
 /* Takes @card. A resynchronisation sends everything again, and that must not look like news. */
@@ -140,6 +141,33 @@ put_window (CytPanels *self, CytCard *card)
 
       cyt_panels_remove (self, CYT_PANEL_WINDOWS, oldest->id);
     }
+  return TRUE;
+}
+
+void
+cyt_panels_put_window (CytPanels *self, CytCard *card)
+{
+  put_window (self, card);
+}
+
+void
+cyt_panels_clear (CytPanels *self)
+{
+  for (guint i = 0; i < N_CARD_PANELS; i++)
+    {
+      g_hash_table_remove_all (self->cards[i]);
+      g_list_store_remove_all (self->lists[i]);
+    }
+}
+
+static gboolean
+read_notice (CytPanels *self, const CytValue *values)
+{
+  const char *text;
+
+  if (!cyt_value_unpack (values, "s", &text))
+    return FALSE;
+  cyt_panels_add_chat (self, CYT_CHAT_TEXT, FALSE, "", text);
   return TRUE;
 }
 
@@ -265,9 +293,10 @@ cyt_panels_read (CytPanels *self, const char *directive, const CytValue *values)
   {
     const char *name;
     gboolean (*read) (CytPanels *self, const CytValue *values);
-  } readers[] = { { "Text", read_text },   { "Commands", read_commands }, { "Form", read_form },
-                  { "Close", read_close }, { "Goal", read_goal },         { "Forget", read_forget },
-                  { "Offer", read_offer } };
+  } readers[] = { { "Text", read_text },     { "Commands", read_commands },
+                  { "Form", read_form },     { "Close", read_close },
+                  { "Goal", read_goal },     { "Forget", read_forget },
+                  { "Notice", read_notice }, { "Offer", read_offer } };
 
   for (guint i = 0; i < G_N_ELEMENTS (readers); i++)
     if (g_str_equal (directive, readers[i].name))

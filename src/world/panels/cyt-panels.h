@@ -38,6 +38,10 @@ gboolean cyt_panels_read (CytPanels *self, const char *directive, const CytValue
 CytCard *cyt_panels_lookup (CytPanels *self, CytPanel panel, const char *id);
 /* Returns: (transfer none) (nullable): the window that is a form. A new one closes the last. */
 CytCard *cyt_panels_get_form (CytPanels *self);
+/* Takes @card. */
+void cyt_panels_put_window (CytPanels *self, CytCard *card);
+/* Removes all that a server has sent but the chat. */
+void cyt_panels_clear (CytPanels *self);
 void cyt_panels_remove (CytPanels *self, CytPanel panel, const char *id);
 /* Takes @picture, and replaces @entry with one that has it, unless it has been replaced already. */
 void cyt_panels_illustrate (CytPanels *self, const CytCard *entry, cairo_surface_t *picture);

@@ -264,6 +264,17 @@ cyt_calls_note_interruption (CytCalls *self)
 }
 
 void
+cyt_calls_note_crossing (CytCalls *self)
+{
+  while (self->pending.length > 0)
+    end_call (
+      g_queue_peek_head (&self->pending), NULL,
+      g_error_new_literal (
+        G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED,
+        _ ("You went to another server before that was answered, so it may not have been done.")));
+}
+
+void
 cyt_calls_close (CytCalls *self)
 {
   self->link = NULL;

@@ -41,6 +41,8 @@ void cyt_calls_resend (CytCalls *self);
 /* Calls wait for the link to come back, but for a guest's: a guest comes back as someone else,
  * whose calls are never repeats. */
 void cyt_calls_note_interruption (CytCalls *self);
+/* Fails those that are waiting, which would mean something else to another server. */
+void cyt_calls_note_crossing (CytCalls *self);
 /* Fails every call that is waiting, and all later ones. */
 void cyt_calls_close (CytCalls *self);
 

@@ -170,8 +170,14 @@ place (CytGraph *self, CytStub *stub, const CytStub *holder)
   CytPlacementFlags player_flags =
     CYT_PLACEMENT_INTANGIBLE | (self->leader != CYT_NOTHING ? CYT_PLACEMENT_INVISIBLE : 0);
 
-  cyt_socket_set_flags (stub->socket,
-                        cyt_stub_has_role (stub, CYT_THING_PLAYER) ? player_flags : 0);
+  stub->is_in_bag = holder != NULL
+                    && (holder->is_in_bag
+                        || (cyt_stub_has_role (holder, CYT_THING_PLAYER)
+                            && cyt_stub_has_role (stub, CYT_THING_PORTABLE)));
+  cyt_socket_set_flags (stub->socket, stub->is_in_bag
+                                        ? CYT_PLACEMENT_INVISIBLE | CYT_PLACEMENT_INTANGIBLE
+                                      : cyt_stub_has_role (stub, CYT_THING_PLAYER) ? player_flags
+                                                                                   : 0);
 
   stub->hangs_from = holder_id;
   stub->is_shown = TRUE;
@@ -374,6 +380,16 @@ cyt_graph_start (CytGraph *self, CytObjectId player)
   self->n_requested = 0;
   queue_rebuild (self);
   catch_up (self);
+}
+
+void
+cyt_graph_clear (CytGraph *self)
+{
+  g_clear_handle_id (&self->rebuild_source, g_source_remove);
+  g_ptr_array_set_size (self->shown, 0);
+  g_hash_table_remove_all (self->stubs);
+  self->player = CYT_NOTHING;
+  self->n_requested = 0;
 }
 
 static gboolean

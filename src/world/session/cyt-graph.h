@@ -21,6 +21,9 @@ void cyt_graph_free (CytGraph *self);
 /* Starts from @player, and asks again for everything already known. */
 void cyt_graph_start (CytGraph *self, CytObjectId player);
 
+/* Forgets every object, since another server's numbers are its own. */
+void cyt_graph_clear (CytGraph *self);
+
 /* Each reads a directive's values. Returns: FALSE if they are not what it takes */
 gboolean cyt_graph_read_object (CytGraph *self, const CytValue *values);
 gboolean cyt_graph_read_update (CytGraph *self, const CytValue *values);

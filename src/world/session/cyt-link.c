@@ -22,6 +22,7 @@
 #define PULSE_SECONDS 3
 #define QUIET_PULSES_TO_PING 2
 #define QUIET_PULSES_TO_GIVE_UP 4
+#define MAX_REDIRECTS 16
 
 struct _CytLink
 {
@@ -33,6 +34,14 @@ struct _CytLink
   char *client_id;
   GTlsCertificate *certificate;
   char *peer; /* its numeric address */
+
+  /* While it has been sent on to another server, which gets a ticket and never the password. */
+  CytAddress *onward;
+  GTlsCertificate *onward_certificate;
+  char *ticket;
+  guint n_redirects;
+  gboolean is_departing;
+  char *greeted; /* nullable: the address of the server last greeted */
 
   /* For one connection. */
   GCancellable *cancellable; /* NULL between connections */
@@ -46,7 +55,8 @@ struct _CytLink
 
   gboolean has_joined;
   guint persistence;
-  gint64 interrupted_at; /* or 0 */
+  gint64 interrupted_at;             /* or 0 */
+  gboolean has_told_of_interruption; /* a redirect is one too, but needs no word */
   guint retry_source, retry_delay_ms;
 };
 
@@ -56,6 +66,7 @@ G_DEFINE_FINAL_TYPE (CytLink, cyt_link, G_TYPE_OBJECT)
 enum
 {
   CONFIRM_CODE,
+  CROSSED,
   GREETED,
   DIRECTIVE,
   TEXT,
@@ -87,6 +98,18 @@ hang_up (CytLink *self)
   g_clear_object (&self->connection);
   g_clear_object (&self->socket);
   g_clear_pointer (&self->key, g_free);
+
+  /* A ticket serves once, so the way back in is always by the first server. */
+  g_clear_pointer (&self->onward, cyt_address_free);
+  g_clear_object (&self->onward_certificate);
+  g_clear_pointer (&self->ticket, g_free);
+  self->is_departing = FALSE;
+}
+
+static const CytAddress *
+get_present_address (CytLink *self)
+{
+  return self->onward ?: self->address;
 }
 
 void
@@ -101,9 +124,10 @@ static gboolean dial (gpointer user_data);
 static void
 try_again (CytLink *self, const GError *error)
 {
-  gboolean is_first = self->interrupted_at == 0;
+  gboolean is_first = !self->has_told_of_interruption;
 
   hang_up (self);
+  self->n_redirects = 0;
   self->retry_delay_ms =
     is_first ? FIRST_RETRY_DELAY_MS : MIN (2 * self->retry_delay_ms, LONGEST_RETRY_DELAY_MS);
   /* Spread out, or a whole class would come back in the same instant. */
@@ -112,6 +136,7 @@ try_again (CytLink *self, const GError *error)
   if (is_first)
     {
       self->interrupted_at = g_get_monotonic_time ();
+      self->has_told_of_interruption = TRUE;
       g_signal_emit (self, signals[INTERRUPTED], 0, error);
     }
 }
@@ -178,7 +203,7 @@ static void
 greet (CytLink *self)
 {
   cyt_link_send (self, NULL, "hello", "is{{ss}{ss}{ss}}", CYT_PROTOCOL_VERSION, self->key, "client",
-                 self->client_id, "host", self->address->host, "locale",
+                 self->client_id, "host", get_present_address (self)->host, "locale",
                  g_get_language_names ()[0]);
   g_signal_emit (self, signals[GREETED], 0);
 }
@@ -230,11 +255,44 @@ on_pulse (gpointer user_data)
 }
 
 static void
+redirect (CytLink *self, const CytValue *values)
+{
+  const char *url, *ticket;
+  g_autoptr (CytAddress) next =
+    cyt_value_unpack (values, "ss", &url, &ticket) ? cyt_address_parse (url, NULL) : NULL;
+
+  if (next == NULL || !cyt_address_may_lead_to (self->address, next)
+      || ++self->n_redirects > MAX_REDIRECTS)
+    {
+      fail (
+        self, CYT_LINK_ERROR_REFUSED,
+        _ (
+          "The server sent you on to an address that is not safe to follow. Tell whoever runs it."));
+      return;
+    }
+
+  hang_up (self);
+  self->onward = g_steal_pointer (&next);
+  self->ticket = g_strdup (ticket);
+  if (self->has_joined && self->interrupted_at == 0)
+    self->interrupted_at = g_get_monotonic_time ();
+  dial (self);
+}
+
+static void
 pass_on (CytLink *self, const CytMessage *directive)
 {
   gboolean is_self = g_str_equal (directive->name, "Self"),
-           resumes = is_self && self->interrupted_at != 0;
+           resumes = is_self && self->has_told_of_interruption;
   const char *reason;
+
+  if (g_str_equal (directive->name, "Redirect"))
+    {
+      redirect (self, directive->values);
+      return;
+    }
+  if (g_str_equal (directive->name, "Departure"))
+    self->is_departing = cyt_value_get_int (cyt_value_get_item (directive->values, 0)) != 0;
 
   if (g_str_equal (directive->name, "Bye") && cyt_value_unpack (directive->values, "s", &reason))
     {
@@ -249,7 +307,8 @@ pass_on (CytLink *self, const CytMessage *directive)
     {
       g_clear_handle_id (&self->timeout_source, g_source_remove);
       self->has_joined = TRUE;
-      self->is_new = FALSE;
+      self->is_new = self->has_told_of_interruption = FALSE;
+      self->n_redirects = 0;
       self->interrupted_at = 0;
     }
   g_signal_emit (self, signals[DIRECTIVE], 0, directive->name, directive->values);
@@ -278,6 +337,16 @@ read_directive (CytLink *self, const char *line, gboolean too_long)
   resynchronize (self, detail);
 }
 
+static void
+note_server (CytLink *self)
+{
+  g_autofree char *before = g_steal_pointer (&self->greeted);
+
+  self->greeted = cyt_address_to_string (get_present_address (self));
+  if (before != NULL && !g_str_equal (before, self->greeted))
+    g_signal_emit (self, signals[CROSSED], 0);
+}
+
 /* Returns: whether @line was the answer to the login */
 static gboolean
 read_login_answer (CytLink *self, const char *line)
@@ -294,6 +363,8 @@ read_login_answer (CytLink *self, const char *line)
   else if (g_str_equal (name, "Refused") && cyt_value_unpack (message.values, "s", &reason))
     /* The server does not know our language yet, but its sentences are in our catalogue too. */
     fail (self, CYT_LINK_ERROR_REFUSED, "%s", reason[0] != '\0' ? gettext (reason) : reason);
+  else if (g_str_equal (name, "Redirect"))
+    redirect (self, message.values);
   else if (!g_str_equal (name, "Ready") || !cyt_value_unpack (message.values, "x", &version))
     return FALSE;
   else if (version < CYT_PROTOCOL_VERSION)
@@ -302,6 +373,7 @@ read_login_answer (CytLink *self, const char *line)
       _ ("This server is too old for this version of Cytosol. Ask whoever runs it to update it."));
   else
     {
+      note_server (self);
       self->key = cyt_random_hex (CYT_KEY_LENGTH);
       greet (self);
     }
@@ -358,7 +430,7 @@ on_timeout (gpointer user_data)
     self, self->socket == NULL ? CYT_LINK_ERROR_NO_ANSWER : CYT_LINK_ERROR_UNREACHABLE,
     _ (
       "%s did not answer as a Cytosol server. Check the address, and that you are on the same network."),
-    self->address->host);
+    get_present_address (self)->host);
   return G_SOURCE_REMOVE;
 }
 
@@ -372,7 +444,9 @@ restart_timeout (CytLink *self)
 static void
 log_in (CytLink *self)
 {
-  g_autofree char *line = cyt_login_to_line (self->name, self->password, self->is_new);
+  g_autofree char *line = self->ticket != NULL
+                            ? cyt_ticket_to_line (self->ticket)
+                            : cyt_login_to_line (self->name, self->password, self->is_new);
 
   self->connection = cyt_connection_new (G_IO_STREAM (self->socket), CYT_MAX_DIRECTIVE_LENGTH);
   g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);
@@ -457,6 +531,9 @@ on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
 
   g_autoptr (CytLink) self = g_object_ref (user_data);
 
+  if (socket == NULL && self->onward != NULL)
+    g_prefix_error_literal (&error,
+                            _ ("You are in a part of this world that is on another server. "));
   if (socket == NULL)
     {
       fail (self, classify (error), "%s", error->message);
@@ -471,7 +548,10 @@ on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
     peer != NULL
       ? g_inet_address_to_string (g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (peer)))
       : NULL;
-  if (self->address->tls)
+  if (self->onward != NULL && self->onward->tls)
+    self->onward_certificate = g_object_ref (
+      g_tls_connection_get_peer_certificate (G_TLS_CONNECTION (cyt_dial_get_stream (socket))));
+  if (self->onward == NULL && self->address->tls)
     check_code (self, G_TLS_CONNECTION (cyt_dial_get_stream (socket)));
   else
     log_in (self);
@@ -484,7 +564,7 @@ dial (gpointer user_data)
 
   self->retry_source = 0;
   self->cancellable = g_cancellable_new ();
-  cyt_dial_async (self->address, 0, self->cancellable, on_dialled, self);
+  cyt_dial_async (get_present_address (self), 0, self->cancellable, on_dialled, self);
   restart_timeout (self);
   return G_SOURCE_REMOVE;
 }
@@ -515,6 +595,12 @@ cyt_link_is_interrupted (CytLink *self)
 }
 
 gboolean
+cyt_link_is_departing (CytLink *self)
+{
+  return self->is_departing;
+}
+
+gboolean
 cyt_link_is_guest (CytLink *self)
 {
   return self->name == NULL;
@@ -529,13 +615,13 @@ cyt_link_get_address (CytLink *self)
 gboolean
 cyt_link_is_with_host (CytLink *self, const char *host)
 {
-  return g_str_equal (host, self->address->host) || g_strcmp0 (host, self->peer) == 0;
+  return g_str_equal (host, get_present_address (self)->host) || g_strcmp0 (host, self->peer) == 0;
 }
 
 GTlsCertificate *
 cyt_link_get_certificate (CytLink *self)
 {
-  return self->certificate;
+  return self->onward != NULL ? self->onward_certificate : self->certificate;
 }
 
 static void
@@ -548,6 +634,7 @@ cyt_link_finalize (GObject *object)
   g_clear_object (&self->certificate);
   cyt_address_free (self->address);
   g_free (self->peer);
+  g_free (self->greeted);
   g_free (self->name);
   g_free (self->password);
   g_free (self->client_id);
@@ -565,6 +652,8 @@ cyt_link_class_init (CytLinkClass *klass)
 
   signals[CONFIRM_CODE] = g_signal_new ("confirm-code", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL,
                                         NULL, NULL, G_TYPE_NONE, 2, string, G_TYPE_BOOLEAN);
+  signals[CROSSED] =
+    g_signal_new ("crossed", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[GREETED] =
     g_signal_new ("greeted", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[DIRECTIVE] = g_signal_new ("directive", CYT_TYPE_LINK, G_SIGNAL_RUN_LAST, 0, NULL, NULL,

@@ -7,6 +7,7 @@
  *   greeted ()      "hello" has been sent: at first, and again after lines or the link were lost
  *   interrupted (const GError *error)   the link was lost, and it is trying to join again
  *   resumed ()                          and now it has
+ *   crossed ()      it is about to greet another server than the last, to which it has been sent
  *   directive (const char *name, CytValue *values)
  *   text (const char *line)
  *   garbled (const char *detail)
@@ -54,10 +55,13 @@ void cyt_link_confirm_code (CytLink *self, gboolean is_right);
 /* How long it goes on trying after an interruption. It is ten minutes at first. */
 void cyt_link_set_persistence (CytLink *self, guint seconds);
 gboolean cyt_link_is_interrupted (CytLink *self);
+/* Whether the server is asking another to take the player. */
+gboolean cyt_link_is_departing (CytLink *self);
 gboolean cyt_link_is_guest (CytLink *self);
 /* What is queued is still sent. */
 void cyt_link_close (CytLink *self);
 
+/* Returns: the one that the user chose, wherever that has sent them */
 const CytAddress *cyt_link_get_address (CytLink *self);
 /* Whether @host is the server's, by the name that we used or by the address that it led to. */
 gboolean cyt_link_is_with_host (CytLink *self, const char *host);

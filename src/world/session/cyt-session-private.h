@@ -3,10 +3,14 @@
 #pragma once
 
 #include "world/session/cyt-session.h"
+#include "world/travel/cyt-preload.h"
 
 G_BEGIN_DECLS
 
 const char *cyt_session_get_asset_base (CytSession *self);
+/* Returns: (nullable): where this login's private files are */
+const char *cyt_session_get_private_base (CytSession *self);
+CytPreload *cyt_session_get_preload (CytSession *self);
 /* A stub's geometry has arrived, or has failed to. */
 void cyt_session_note_geometry (CytSession *self, const CytStub *stub);
 

@@ -9,6 +9,7 @@
 #include "world/panels/cyt-nearby.h"
 #include "world/session/cyt-server-clock.h"
 #include "world/session/cyt-session-private.h"
+#include "world/travel/cyt-bag.h"
 
 /* The protocol allows twenty moves a second. */
 #define MOVE_INTERVAL_MS 55
@@ -32,7 +33,11 @@ struct _CytSession
   CytCalls *calls;
   CytGraph *graph;
   CytServerClock *clock;
-  char *asset_base; /* NULL until we have joined */
+  CytBag *bag;
+  CytPreload *preload;
+  char *asset_base; /* NULL until we have joined the present server */
+  char *private_base;
+  gboolean has_joined;
 
   guint move_source;
   gboolean has_unsent_move;
@@ -52,6 +57,7 @@ on_nearby_due (gpointer user_data)
 
   self->nearby_source = 0;
   cyt_nearby_refresh (cyt_panels_get (self->panels, CYT_PANEL_NEARBY), self->graph);
+  cyt_bag_refresh (self->bag);
   return G_SOURCE_REMOVE;
 }
 
@@ -137,7 +143,7 @@ allow_asset_origin (CytSession *self)
 static gboolean
 read_self (CytSession *self, const CytValue *values)
 {
-  gboolean is_first = self->asset_base == NULL;
+  gboolean is_first = !self->has_joined;
   CytObjectId player;
   const char *base;
 
@@ -145,13 +151,16 @@ read_self (CytSession *self, const CytValue *values)
     return FALSE;
 
   /* A later #Self may not name a new origin, or a server could walk through its host's ports. */
-  if (is_first)
+  if (self->asset_base == NULL)
     {
       self->asset_base = g_strdup (base);
       allow_asset_origin (self);
     }
 
-  cyt_album_set_address (self->album, cyt_value_get_string (cyt_value_get_item (values, 2)));
+  self->has_joined = TRUE;
+  g_free (self->private_base);
+  self->private_base = g_strdup (cyt_value_get_string (cyt_value_get_item (values, 2)));
+  cyt_album_set_address (self->album, self->private_base);
   cyt_server_clock_ping (self->clock);
   cyt_graph_start (self->graph, player);
   if (is_first)
@@ -192,6 +201,10 @@ read_directive (CytSession *self, const char *name, const CytValue *values)
     return read_speech (self, CYT_CHAT_EMOTE, values);
   if (g_str_equal (name, "Approach"))
     return cyt_guide_read_approach (self->guide, values);
+  if (g_str_equal (name, "Bag"))
+    return cyt_bag_read_bag (self->bag, values);
+  if (g_str_equal (name, "File"))
+    return cyt_bag_read_file (self->bag, values);
   if (g_str_equal (name, "Reply"))
     return cyt_calls_read_reply (self->calls, values);
   if (g_str_equal (name, "Fail"))
@@ -236,6 +249,23 @@ static void
 on_text (CytSession *self, const char *line)
 {
   cyt_panels_add_chat (self->panels, CYT_CHAT_TEXT, FALSE, "", line);
+}
+
+/* Of all that the last server said, only the chat is kept. */
+static void
+on_crossed (CytSession *self)
+{
+  cyt_calls_note_crossing (self->calls);
+  cyt_graph_clear (self->graph);
+  cyt_bag_clear (self->bag);
+  cyt_panels_clear (self->panels);
+  cyt_preload_free (self->preload);
+  self->preload = cyt_preload_new (cyt_space_get_loader (self->space));
+  g_clear_pointer (&self->asset_base, g_free);
+  on_text (
+    self,
+    _ (
+      "You have crossed to another server with what you carry. Each server keeps its own goals, lab book and files for you."));
 }
 
 /* The server stores a pose only now and then, so after a crash ours is the later one. */
@@ -380,6 +410,7 @@ cyt_session_is_settled (CytSession *self)
   return self->asset_base != NULL && !cyt_link_is_interrupted (self->link)
          && cyt_graph_is_complete (self->graph)
          && !cyt_loader_is_busy (cyt_space_get_loader (self->space))
+         && !cyt_link_is_departing (self->link) && !cyt_bag_is_busy (self->bag)
          && !cyt_album_is_busy (self->album) && !cyt_calls_are_pending (self->calls)
          && cyt_server_clock_is_answered (self->clock);
 }
@@ -395,6 +426,8 @@ cyt_session_finalize (GObject *object)
   cyt_drafts_flush (self->drafts);
   cyt_album_close (self->album);
   g_clear_object (&self->classroom);
+  cyt_bag_clear (self->bag);
+  cyt_preload_free (self->preload);
   g_clear_object (&self->guide);
   g_cancellable_cancel (self->cancellable);
   cyt_link_close (self->link);
@@ -406,12 +439,14 @@ cyt_session_finalize (GObject *object)
 
   cyt_panels_free (self->panels);
   g_object_unref (self->album);
+  g_object_unref (self->bag);
   g_object_unref (self->drafts);
   g_object_unref (self->cancellable);
   g_object_unref (self->calls);
   g_object_unref (self->link);
   g_object_unref (self->space);
   g_free (self->asset_base);
+  g_free (self->private_base);
 
   G_OBJECT_CLASS (cyt_session_parent_class)->finalize (object);
 }
@@ -432,6 +467,8 @@ cyt_session_init (CytSession *self)
   self->space = cyt_space_new ();
   self->panels = cyt_panels_new ();
   self->graph = cyt_graph_new (self, queue_nearby);
+  self->bag = cyt_bag_new (self);
+  self->preload = cyt_preload_new (cyt_space_get_loader (self->space));
 
   cyt_space_get_navigator (self->space)->field_of_view = FIELD_OF_VIEW;
   g_signal_connect_object (self->space, "moved", G_CALLBACK (on_camera_moved), self,
@@ -460,6 +497,7 @@ cyt_session_new (const CytAddress *address, const CytLogin *login)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->link, "text", G_CALLBACK (on_text), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->link, "garbled", G_CALLBACK (on_garbled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->link, "crossed", G_CALLBACK (on_crossed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->link, "greeted", G_CALLBACK (on_greeted), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->link, "interrupted", G_CALLBACK (cyt_calls_note_interruption),
                            self->calls, G_CONNECT_SWAPPED);
@@ -519,6 +557,24 @@ CytClassroom *
 cyt_session_get_classroom (CytSession *self)
 {
   return self->classroom;
+}
+
+CytBag *
+cyt_session_get_bag (CytSession *self)
+{
+  return self->bag;
+}
+
+CytPreload *
+cyt_session_get_preload (CytSession *self)
+{
+  return self->preload;
+}
+
+const char *
+cyt_session_get_private_base (CytSession *self)
+{
+  return self->private_base;
 }
 
 CytDrafts *

@@ -17,6 +17,7 @@ G_BEGIN_DECLS
 
 typedef struct _CytAlbum CytAlbum;
 typedef struct _CytClassroom CytClassroom;
+typedef struct _CytBag CytBag;
 typedef struct _CytGuide CytGuide;
 
 #define CYT_TYPE_SESSION (cyt_session_get_type ())
@@ -33,6 +34,7 @@ GListModel *cyt_session_get_panel (CytSession *self, CytPanel panel);
 CytPanels *cyt_session_get_panels (CytSession *self);
 CytAlbum *cyt_session_get_album (CytSession *self);
 CytClassroom *cyt_session_get_classroom (CytSession *self);
+CytBag *cyt_session_get_bag (CytSession *self);
 CytDrafts *cyt_session_get_drafts (CytSession *self);
 CytGuide *cyt_session_get_guide (CytSession *self);
 /* Returns: (nullable): the text that came with the offer of a player's @verb */

@@ -32,7 +32,7 @@ struct _CytStub
   /* The graph's. */
   CytStubRequest request;
   CytObjectId hangs_from;
-  gboolean is_shown, has_moved, holds_player;
+  gboolean is_shown, has_moved, holds_player, is_in_bag;
   guint visit;
   CytStub *first_held, *next_held;
 };

@@ -29,6 +29,8 @@ typedef struct
   CytLibrary *library;
   char *uri; /* being fetched, or the text's base */
   char *text;
+  CytMakeModelFunc make; /* nullable: what makes it of @bytes instead */
+  GBytes *bytes;
 } ModelLoad;
 
 /* Tries a list of URLs in turn for one node. */
@@ -161,6 +163,7 @@ free_model_load (gpointer data)
   g_clear_pointer (&load->library, cyt_library_free);
   g_free (load->uri);
   g_free (load->text);
+  g_clear_pointer (&load->bytes, g_bytes_unref);
   g_free (load);
 }
 
@@ -177,7 +180,10 @@ build_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
     load->text != NULL ? cyt_document_parse_fragment (load->text, load->uri, NULL, &error) : NULL;
   CytLibrary *library =
     written != NULL ? cyt_library_new (written) : g_steal_pointer (&load->library);
-  CytModel *model = library != NULL ? cyt_model_new (library, &error) : NULL;
+  CytModel *model = load->make != NULL
+                      ? load->make (g_steal_pointer (&load->bytes), load->uri, &error)
+                    : library != NULL ? cyt_model_new (library, &error)
+                                      : NULL;
 
   if (model == NULL)
     {
@@ -280,6 +286,35 @@ cyt_loader_load_text_async (CytLoader *self,
                       cancellable, callback, user_data);
 
   g_task_run_in_thread (task, build_in_thread);
+}
+
+static void
+on_bytes (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  ModelLoad *load = g_task_get_task_data (task);
+  GError *error = NULL;
+
+  load->bytes = cyt_assets_fetch_finish (CYT_ASSETS (source), result, &error);
+  if (load->bytes != NULL)
+    g_task_run_in_thread (task, build_in_thread);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+cyt_loader_make_async (CytLoader *self,
+                       const char *uri,
+                       gsize max_size,
+                       CytMakeModelFunc make,
+                       GCancellable *cancellable,
+                       GAsyncReadyCallback callback,
+                       gpointer user_data)
+{
+  cyt_assets_fetch_async (self->assets, uri, uri, max_size, cancellable, on_bytes,
+                          begin_model_load (self,
+                                            (ModelLoad){ .uri = g_strdup (uri), .make = make },
+                                            cancellable, callback, user_data));
 }
 
 CytModel *

@@ -34,6 +34,17 @@ void cyt_loader_load_text_async (CytLoader *self,
                                  GCancellable *cancellable,
                                  GAsyncReadyCallback callback,
                                  gpointer user_data);
+/* Runs in a thread, and takes @bytes. */
+typedef CytModel *(*CytMakeModelFunc) (GBytes *bytes, const char *uri, GError **error);
+
+/* Likewise for a file on the web from which @make is to make the model. Nothing is shared. */
+void cyt_loader_make_async (CytLoader *self,
+                            const char *uri,
+                            gsize max_size,
+                            CytMakeModelFunc make,
+                            GCancellable *cancellable,
+                            GAsyncReadyCallback callback,
+                            gpointer user_data);
 CytModel *cyt_loader_load_finish (CytLoader *self, GAsyncResult *result, GError **error);
 
 /* These serve a scene's "load" and "load_nodes". */

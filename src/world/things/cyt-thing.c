@@ -4,9 +4,12 @@
 #include <string.h>
 
 #include "vrml/cyt-uri.h"
+#include "world/panels/cyt-guide.h"
 #include "world/session/cyt-session-private.h"
 #include "world/things/cyt-conversion.h"
 #include "world/things/cyt-thing-private.h"
+#include "world/travel/cyt-avatar.h"
+#include "world/travel/cyt-looks.h"
 
 /* The geometry or the decoration: what was asked for, and the load that brings it. */
 typedef struct
@@ -169,6 +172,29 @@ cyt_thing_report (CytThing *self, const char *format, ...)
   cyt_stub_report (stub, cause);
 }
 
+void
+cyt_thing_tell_user (CytThing *self, const char *text)
+{
+  if (get_stub (self) != NULL)
+    cyt_panels_add_chat (cyt_session_get_panels (get_stub (self)->session), CYT_CHAT_TEXT, FALSE,
+                         "", text);
+}
+
+double
+cyt_thing_draw_viewer (CytThing *self)
+{
+  return get_stub (self) != NULL ? cyt_guide_draw_into (
+           cyt_session_get_guide (get_stub (self)->session), cyt_thing_get_id (self))
+                                 : 0;
+}
+
+void
+cyt_thing_release_viewer (CytThing *self)
+{
+  if (get_stub (self) != NULL)
+    cyt_guide_release (cyt_session_get_guide (get_stub (self)->session));
+}
+
 /* Geometry */
 
 static void
@@ -244,6 +270,53 @@ cyt_thing_set_geometry (CytThing *self, const char *vrml)
                                 cyt_session_get_asset_base (priv->stub->session),
                                 priv->geometry.cancellable, on_geometry_loaded,
                                 g_object_ref (self));
+}
+
+static void
+show_shape (CytThing *self)
+{
+  CytLooks looks = cyt_looks_of (get_stub (self));
+  g_autofree char *vrml = cyt_avatar_write_vrml (looks.shape, looks.tint);
+
+  cyt_thing_set_geometry (self, vrml);
+}
+
+/* One player's bad file is no reason to trouble the others. */
+static void
+on_avatar_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  if (!g_task_had_error (G_TASK (result)))
+    {
+      on_geometry_loaded (source, result, user_data);
+      return;
+    }
+  if (!g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    show_shape (user_data);
+  g_object_unref (user_data);
+}
+
+void
+cyt_thing_show_avatar (CytThing *self)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+  const char *model = cyt_looks_of (priv->stub).model;
+
+  if (model == NULL)
+    show_shape (self);
+  else if (renew_request (&priv->geometry, model))
+    cyt_looks_load_model_async (priv->stub->session, model, priv->geometry.cancellable,
+                                on_avatar_loaded, g_object_ref (self));
+}
+
+void
+cyt_thing_preload (CytThing *self, const char *url)
+{
+  const char *base =
+    get_stub (self) != NULL ? cyt_session_get_asset_base (get_stub (self)->session) : NULL;
+  g_autofree char *uri = base != NULL && url[0] != '\0' ? cyt_uri_resolve (base, url) : NULL;
+
+  if (uri != NULL)
+    cyt_preload_add (cyt_session_get_preload (get_stub (self)->session), uri, base);
 }
 
 static void

@@ -33,6 +33,7 @@ typedef enum
 {
   CYT_THING_SCENE_ROOT = 1 << 0, /* the scene ends here */
   CYT_THING_PLAYER = 1 << 1,     /* a person: listed as one, and never in anyone's way */
+  CYT_THING_PORTABLE = 1 << 2,   /* while a player holds it, it is in their bag and out of sight */
 } CytThingRoles;
 
 typedef enum
@@ -76,7 +77,18 @@ void cyt_thing_load_geometry (CytThing *self, const char *url);
 void cyt_thing_set_geometry (CytThing *self, const char *vrml);
 /* Shows more VRML beside the geometry, such as a label. NULL takes it away. */
 void cyt_thing_set_decoration (CytThing *self, const char *vrml);
+/* Shows the avatar that its "avatar", "tint" and "avatar_model" ask for. The first node is a
+ * TouchSensor. */
+void cyt_thing_show_avatar (CytThing *self);
 gboolean cyt_thing_has_geometry (CytThing *self);
+/* Loads a file from the server that will be wanted soon. */
+void cyt_thing_preload (CytThing *self, const char *url);
+
+/* Has the camera fly into the geometry. Returns: the seconds that it takes, which are 0, and the
+ * camera stays, if the user wants less motion */
+double cyt_thing_draw_viewer (CytThing *self);
+/* Puts the camera back, unless it has been moved since. */
+void cyt_thing_release_viewer (CytThing *self);
 
 /* A Thing's events are those of the first node in its geometry. @type is a VRML type's name,
  * and docs/protocol.md says how values are converted. */
@@ -109,6 +121,8 @@ CytValue *cyt_thing_call_finish (GAsyncResult *result, GError **error);
 CytValue *cyt_thing_call_sync (
   CytThing *self, const char *verb, CytValue *arguments, GCancellable *cancellable, GError **error);
 
+/* Shows a line in the chat. */
+void cyt_thing_tell_user (CytThing *self, const char *text);
 /* Tells the student that this object has a problem, and puts the details in the log. */
 void cyt_thing_report (CytThing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

@@ -1,0 +1,15 @@
+/* The world's places as buttons, with a line for each way between them. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "world/session/cyt-session.h"
+#include "world/travel/cyt-map.h"
+
+G_BEGIN_DECLS
+
+/* Takes @map. A click goes to that place, and closes any popover that the view is in. */
+GtkWidget *cyt_map_view_new (CytSession *session, CytMap *map);
+
+G_END_DECLS
