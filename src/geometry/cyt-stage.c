@@ -1,9 +1,12 @@
 /* A node's `compiled` holds what the stage has made of it: a geometry's mesh, an Appearance's
  * surface, a PixelTexture's image, and for any node that is placed, its first placement. */
 
+#include "geometry/cyt-jobs.h"
 #include "geometry/cyt-stage-private.h"
 #include "geometry/mesh/cyt-node-mesh.h"
 #include "vrml/run/cyt-sensors.h"
+
+#define NODES_PER_JOB 128
 
 static void
 release_compiled (CytNode *node)
@@ -20,7 +23,10 @@ static CytMesh *
 ensure_mesh (CytNode *geometry)
 {
   if (geometry->compiled == NULL)
-    geometry->compiled = cyt_node_make_mesh (geometry);
+    {
+      geometry->compiled = cyt_node_make_mesh (geometry);
+      cyt_node_check_mesh (geometry, geometry->compiled);
+    }
   return geometry->compiled;
 }
 
@@ -38,16 +44,33 @@ ensure_surface (CytAppearanceNode *appearance)
   return appearance->node.compiled;
 }
 
+/* Not Text, since each thread would load the fonts again. */
+static void
+make_meshes (guint job, gpointer user_data)
+{
+  const GPtrArray *nodes = user_data;
+
+  for (guint i = job * NODES_PER_JOB; i < MIN ((job + 1) * NODES_PER_JOB, nodes->len); i++)
+    {
+      CytNode *node = nodes->pdata[i];
+
+      if (node->type->trait == CYT_TRAIT_GEOMETRY && node->type->kind != CYT_NODE_Text
+          && node->compiled == NULL)
+        node->compiled = cyt_node_make_mesh (node);
+    }
+}
+
 void
 cyt_stage_prepare_model (CytModel *model)
 {
   model->release_compiled = release_compiled;
+  cyt_jobs_run ((model->nodes->len + NODES_PER_JOB - 1) / NODES_PER_JOB, make_meshes, model->nodes);
   for (guint i = 0; i < model->nodes->len; i++)
     {
       CytNode *node = model->nodes->pdata[i];
 
       if (node->type->trait == CYT_TRAIT_GEOMETRY)
-        ensure_mesh (node);
+        cyt_node_check_mesh (node, ensure_mesh (node));
       else if (node->type->kind == CYT_NODE_Appearance)
         ensure_surface ((CytAppearanceNode *) node);
     }

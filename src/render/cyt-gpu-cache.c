@@ -177,6 +177,54 @@ cyt_gpu_cache_bind_batches (CytGpuCache *self, const CytBatches *merged)
     }
 }
 
+/* An odd side skips its middle, so that the picture does not shift. */
+static gsize
+place_in_larger (int at, int larger_side)
+{
+  return 2 * at + (larger_side % 2 == 1 && at > larger_side / 4);
+}
+
+/* Returns: the pixels of the next mipmap. Software GL takes 50 ms to compile its own way to this.
+ */
+static guint8 *
+halve (const guint8 *pixels, int *width, int *height)
+{
+  gsize right = *width > 1 ? 4 : 0, up = *height > 1 ? (gsize) 4 * *width : 0;
+  int old_width = *width, old_height = *height;
+
+  *width = MAX (*width / 2, 1);
+  *height = MAX (*height / 2, 1);
+
+  guint8 *halved = g_malloc_n ((gsize) *width * *height, 4), *to = halved;
+
+  for (int y = 0; y < *height; y++)
+    {
+      const guint8 *row = pixels + 4 * place_in_larger (y, old_height) * old_width;
+
+      for (int x = 0; x < *width; x++)
+        {
+          const guint8 *from = row + 4 * place_in_larger (x, old_width);
+
+          for (guint channel = 0; channel < 4; channel++, from++)
+            *to++ = (from[0] + from[right] + from[up] + from[up + right] + 2) / 4;
+        }
+    }
+  return halved;
+}
+
+static void
+upload_levels (const guint8 *pixels, int width, int height, int level)
+{
+  glTexImage2D (GL_TEXTURE_2D, level, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                pixels);
+  if (width == 1 && height == 1)
+    return;
+
+  g_autofree guint8 *halved = halve (pixels, &width, &height);
+
+  upload_levels (halved, width, height, level + 1);
+}
+
 static GpuTexture *
 upload_image (CytImage *image)
 {
@@ -186,9 +234,7 @@ upload_image (CytImage *image)
   g_weak_ref_init (&gpu->image, image);
   glGenTextures (1, &gpu->texture);
   glBindTexture (GL_TEXTURE_2D, gpu->texture);
-  glTexImage2D (GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA,
-                GL_UNSIGNED_BYTE, image->pixels);
-  glGenerateMipmap (GL_TEXTURE_2D);
+  upload_levels (image->pixels, image->width, image->height, 0);
   /* Blending two levels would double the cost of a pixel in software. */
   glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
   return gpu;

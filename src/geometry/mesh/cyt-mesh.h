@@ -29,6 +29,8 @@ struct _CytMesh
   CytMeshKind kind;
   gboolean is_two_sided; /* fronts are counter-clockwise */
 
+  gboolean lacks_points; /* some of what it was made from had to be left out */
+
   guint n_vertices;
   CytVec3 *positions;
   CytVec3 *normals;    /* for triangles */

@@ -119,12 +119,21 @@ cyt_node_make_mesh (const CytNode *geometry)
 
   digest_node (&key, geometry, TRUE);
 
-  CytMesh *mesh = cyt_mesh_find_shared (key) ?: cyt_mesh_share (build (geometry, &dropped), key);
+  CytMesh *mesh = cyt_mesh_find_shared (key);
 
-  if (dropped)
+  if (mesh != NULL)
+    return mesh;
+  mesh = build (geometry, &dropped);
+  mesh->lacks_points = dropped;
+  return cyt_mesh_share (mesh, key);
+}
+
+void
+cyt_node_check_mesh (const CytNode *geometry, const CytMesh *mesh)
+{
+  if (mesh->lacks_points)
     cyt_node_warn (geometry, _ ("%s names points that it does not have; those parts are left out"),
                    geometry->type->name);
-  return mesh;
 }
 
 CytVec3

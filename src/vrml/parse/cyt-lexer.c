@@ -149,8 +149,8 @@ read_unusual_number (CytLexer *self, double *number)
 }
 
 /* Most of a large file is short decimals, and this is several times faster than strtod. */
-static inline gboolean
-read_number (CytLexer *self, double *number)
+G_ALWAYS_INLINE static inline gboolean
+read_short_number (CytLexer *self, double *number)
 {
   static const double tens[EXACT_DIGITS + 1] = { 1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15 };
@@ -172,7 +172,7 @@ read_number (CytLexer *self, double *number)
   digits += decimals;
   if (G_UNLIKELY (digits == 0 || digits > EXACT_DIGITS || (*at | 0x20) == 'e'
                   || (*at | 0x20) == 'x'))
-    return read_unusual_number (self, number);
+    return FALSE;
 
   double magnitude = decimals > 0 ? (gint64) mantissa / tens[decimals] : (gint64) mantissa;
 
@@ -252,7 +252,7 @@ read_scalar (CytLexer *self, CytScalar scalar, gpointer scalars, gsize index)
     return read_string (self, (char **) scalars + index);
   if (scalar == CYT_SCALAR_BOOL)
     return read_boolean (self, (gboolean *) scalars + index);
-  if (!read_number (self, &number))
+  if (!read_short_number (self, &number) && !read_unusual_number (self, &number))
     return FALSE;
   cyt_scalar_set_number (scalar, scalars, index, number);
   return TRUE;
@@ -267,6 +267,23 @@ read_element (CytLexer *self, const CytFieldTypeInfo *info, gpointer element)
   return TRUE;
 }
 
+/* The bulk of a large file. Returns: how far it came, with anything unusual left for the caller */
+static gsize
+read_short_numbers (CytLexer *self, CytScalar scalar, gpointer scalars, gsize count, gsize end)
+{
+  CytLexer lexer = *self; /* a copy, which can stay in registers */
+  double number;
+
+  if (scalar == CYT_SCALAR_FLOAT)
+    while (count < end && read_short_number (&lexer, &number))
+      ((float *) scalars)[count++] = number;
+  else if (scalar == CYT_SCALAR_INT)
+    while (count < end && read_short_number (&lexer, &number))
+      ((gint32 *) scalars)[count++] = (gint32) (gint64) CLAMP (number, G_MININT32, G_MAXUINT32);
+  *self = lexer;
+  return count;
+}
+
 /* Reads scalars up to a closing bracket, or @wanted of them after the @count already there. */
 static gboolean
 read_scalars (CytLexer *self, CytArray **array, gsize count, gsize wanted)
@@ -275,13 +292,15 @@ read_scalars (CytLexer *self, CytArray **array, gsize count, gsize wanted)
   gboolean ok = TRUE;
 
   g_assert (info.width > 0);
-  for (gsize end = count + wanted; count < end && skip_space (self) != ']'; count++)
+  for (gsize end = count + wanted; count < end && skip_space (self) != ']';)
     {
       if (count == (gsize) (*array)->length * info.width)
         *array = cyt_array_resize (*array, (*array)->length * 2);
       ok = read_scalar (self, info.scalar, (*array)->data, count);
       if (!ok)
         break;
+      count = read_short_numbers (self, info.scalar, (*array)->data, count + 1,
+                                  MIN (end, (gsize) (*array)->length * info.width));
     }
 
   self->dropped_numbers |= ok && count % info.width != 0;
