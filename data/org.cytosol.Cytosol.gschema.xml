@@ -12,6 +12,16 @@
       <summary>Text size</summary>
       <description>A multiple of the desktop’s text size.</description>
     </key>
+    <key name="detail" type="s">
+      <choices>
+        <choice value="low"/>
+        <choice value="normal"/>
+        <choice value="high"/>
+      </choices>
+      <default>'normal'</default>
+      <summary>3D detail</summary>
+      <description>How far a simplified shape may stray from the true one: three pixels, one, or a third of one.</description>
+    </key>
     <key name="high-contrast" type="b">
       <default>false</default>
       <summary>High contrast</summary>

@@ -197,6 +197,18 @@ def test_detail_levels_stay_within_a_pixel():
         assert ImageChops.difference(quick, exact).crop(part).getbbox() is not None
 
 
+def test_detail_levels_keep_letters_and_spikes():
+    heights = " ".join("30" if i == 820 else "0" for i in range(41 * 40))
+    scene = f"""
+        Shape {{ geometry Text {{ string "Bubbles Flask" fontStyle FontStyle {{ size 0.5 }} }} }}
+        Transform {{ translation -3 -3 0 scale 0.1 0.1 0.1 children Shape {{
+          geometry ElevationGrid {{ xDimension 40 zDimension 41 xSpacing 0.2 zSpacing 0.2
+                                    creaseAngle 3.2 height [{heights}] }} }} }}"""
+    quick, exact = (snapshot(scene, *options, size="600x600") for options in ([], ["--exact"]))
+    assert ImageChops.difference(quick, exact).crop((0, 0, 600, 450)).getbbox() is None
+    assert exact.crop((0, 400, 300, 450)).getbbox()
+
+
 @pytest.mark.parametrize("lamp", ["location 0 0 4", "location 2 1 2.5 attenuation 0 0 0.1",
                                   "location 0 0 0.1", "location 0 0 3 radius 4"])
 def test_lamplight_at_vertices_looks_as_it_does_at_pixels(lamp):

@@ -271,3 +271,21 @@ def test_without_gl_the_nearby_list_still_works(mock, launch):
         return [1, button, "activate", []] in mock.heard("call")
 
     wait_for(press, "the button in the Nearby list")
+
+
+def test_the_detail_preference_and_frame_statistics(launch):
+    pathlib.Path("ball.wrl").write_text("#VRML V2.0 utf8\nViewpoint {} Shape { geometry Sphere {} }")
+    keyfile = pathlib.Path("config/glib-2.0/settings/keyfile")
+    keyfile.parent.mkdir(parents=True)
+    window = launch("ball.wrl", environment={"G_MESSAGES_DEBUG": "cytosol-frames",
+                                             "GSETTINGS_BACKEND": "keyfile"})
+    normal = int(window.output.expect(r"triangles \d+ of ([1-9]\d\d+)").group(1))
+    keyfile.write_text("[org/cytosol/Cytosol]\ndetail='low'\n")
+    wait_for(lambda: int(window.output.expect(r" of (\d+)").group(1)) < normal / 2, "less detail")
+
+    def corner():
+        return {colour for _, colour in window.picture().crop((0, 600, 100, 720)).getcolors(9999)}
+
+    assert (26, 26, 26) not in corner()
+    window.do("mousemove", 300, 300, "click", 1, "key", "F3")
+    wait_for(lambda: {(26, 26, 26), (255, 255, 255)} <= corner(), "the statistics")

@@ -1,5 +1,7 @@
 #include "geometry/cyt-collision.h"
 
+#include "geometry/cyt-triangle.h"
+
 #define MAX_STEPS 64
 #define MAX_BALLS 8
 #define SETTLING_PASSES 3
@@ -56,45 +58,6 @@ gather_triangles (const CytStage *self, CytBox region)
   return triangles;
 }
 
-static CytVec3
-nearest_on_edge (CytVec3 from, CytVec3 to, CytVec3 point)
-{
-  CytVec3 edge = cyt_vec3_sub (to, from);
-  float along = cyt_vec3_dot (cyt_vec3_sub (point, from), edge), whole = cyt_vec3_dot (edge, edge);
-
-  return along <= 0 ? from : along >= whole ? to : cyt_vec3_add_scaled (from, edge, along / whole);
-}
-
-static CytVec3
-nearest_on_triangle (const CytVec3 corners[3], CytVec3 point)
-{
-  CytVec3 normal = cyt_vec3_normalize (
-    cyt_vec3_cross (cyt_vec3_sub (corners[1], corners[0]), cyt_vec3_sub (corners[2], corners[0])));
-  CytVec3 nearest =
-    cyt_vec3_add_scaled (point, normal, cyt_vec3_dot (cyt_vec3_sub (corners[0], point), normal));
-  float least = INFINITY;
-
-  /* The foot of the perpendicular stands, unless it is outside an edge. */
-  for (guint i = 0; i < 3; i++)
-    {
-      CytVec3 from = corners[i], to = corners[(i + 1) % 3];
-
-      if (cyt_vec3_dot (cyt_vec3_cross (cyt_vec3_sub (to, from), cyt_vec3_sub (point, from)),
-                        normal)
-          > 0)
-        continue;
-
-      CytVec3 candidate = nearest_on_edge (from, to, point);
-
-      if (cyt_vec3_distance (candidate, point) < least)
-        {
-          least = cyt_vec3_distance (candidate, point);
-          nearest = candidate;
-        }
-    }
-  return nearest;
-}
-
 /* Returns: whether it had to move *@eye */
 static gboolean
 push_out (const CytBody *body, const GArray *triangles, CytVec3 *eye, CytPlacement **obstacle)
@@ -108,7 +71,7 @@ push_out (const CytBody *body, const GArray *triangles, CytVec3 *eye, CytPlaceme
         const Triangle *triangle = &g_array_index (triangles, Triangle, i);
         CytVec3 center =
           cyt_vec3_add_scaled (*eye, CYT_VEC3_UP, ball > 0 ? -body->drop * ball / gaps : 0);
-        CytVec3 away = cyt_vec3_sub (center, nearest_on_triangle (triangle->corners, center));
+        CytVec3 away = cyt_vec3_sub (center, cyt_triangle_find_nearest (triangle->corners, center));
         float depth = body->radius - cyt_vec3_length (away);
 
         if (depth <= body->radius * 1e-3f)

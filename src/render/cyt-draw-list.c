@@ -108,8 +108,9 @@ choose_lights (CytDrawList *self, const View *view, const CytInstance *instance)
   return g_array_append_val (sets, set)->len - 1;
 }
 
+/* The shape's middle is at @depth, and its bounds come nearer than that by @spread. */
 static void
-choose_detail (CytDraw *draw, float max_error)
+choose_detail (CytDraw *draw, float depth, float spread, float max_error_per_depth)
 {
   CytMesh *coarser = g_atomic_pointer_get (&draw->mesh->coarser);
 
@@ -126,7 +127,9 @@ choose_detail (CytDraw *draw, float max_error)
   const CytVec3 axes = draw->mesh->error_axes;
   const CytMatrix straying = { cyt_vec3_scale (m->x, axes.x), cyt_vec3_scale (m->y, axes.y),
                                cyt_vec3_scale (m->z, axes.z) };
-  float allowed = max_error / cyt_matrix_max_scale (&straying);
+  float scale = cyt_matrix_max_scale (&straying);
+  float nearest = depth - (coarser->radius > 0 ? MIN (spread, coarser->radius * scale) : spread);
+  float allowed = max_error_per_depth * nearest / scale;
 
   for (; coarser != NULL && coarser->error <= allowed;
        coarser = g_atomic_pointer_get (&coarser->coarser))
@@ -232,7 +235,8 @@ add_instance (CytDrawList *self, View *view, const CytInstance *instance)
   CytDraw draw = { instance, instance->mesh, .may_show = !view->options->is_sifted };
 
   if (view->options->max_error_pixels > 0)
-    choose_detail (&draw, view->options->max_error_pixels / pixels_per_unit);
+    choose_detail (&draw, depth, spread,
+                   view->options->max_error_pixels / self->screen.focal_length);
 
   draw.shading = cyt_shading_for_surface (draw.mesh, surface) | view->fog;
 

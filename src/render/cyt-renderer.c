@@ -364,10 +364,9 @@ CytFrameStats
 cyt_renderer_draw (
   CytRenderer *self, const CytStage *stage, const CytCamera *camera, int width, int height)
 {
-  static const float max_error_pixels[] = { [CYT_DETAIL_LOW] = 2,
-                                            [CYT_DETAIL_NORMAL] = 0.6f,
-                                            [CYT_DETAIL_HIGH] = 0.2f,
-                                            [CYT_DETAIL_EXACT] = 0 };
+  static const float max_error_pixels[] = {
+    [CYT_DETAIL_LOW] = 3, [CYT_DETAIL_NORMAL] = 1, [CYT_DETAIL_HIGH] = 0.3f, [CYT_DETAIL_EXACT] = 0
+  };
   /* The sieve knows only of the middle of each pixel, and is meant for no GPU. */
   const CytDrawOptions options = { width, height, self->subpixel_bits,
                                    max_error_pixels[self->detail],

@@ -47,6 +47,8 @@ struct _CytMesh
   float error;        /* how far it strays from the true shape */
   CytVec3 error_axes; /* 1 for each axis that it strays along, and otherwise 0 */
 
+  float radius; /* of a simplified mesh, about the middle of its bounds */
+
   /* The renderer's. */
   gboolean has_asked_for_levels;
   guint first_frame;

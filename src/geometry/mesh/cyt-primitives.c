@@ -158,7 +158,7 @@ add_side (CytMesh *mesh, guint slices, float top_radius)
 static void
 swell (CytMesh *mesh)
 {
-  CytVec3 by = cyt_vec3_add_scaled (CYT_VEC3 (1, 1, 1), mesh->error_axes, 0.6f * mesh->error);
+  CytVec3 by = cyt_vec3_add_scaled (CYT_VEC3 (1, 1, 1), mesh->error_axes, 0.375f * mesh->error);
   CytMatrix matrix = cyt_matrix_compose (CYT_VEC3_ZERO, CYT_QUAT_IDENTITY, by);
 
   for (guint i = 0; i < mesh->n_vertices; i++)
@@ -184,7 +184,8 @@ mesh_round_shape (RoundShape shape)
       if (shape.bottom)
         add_cap (mesh, slices, -1);
 
-      mesh->error = 1 - cosf (CYT_PI / slices);
+      /* The middle of a sphere's face sags further than its edges do. */
+      mesh->error = 1.6f * (1 - cosf (CYT_PI / slices));
       mesh->error_axes = CYT_VEC3 (1, shape.is_sphere, 1);
       if (level + 1 < G_N_ELEMENTS (slice_counts))
         swell (mesh);

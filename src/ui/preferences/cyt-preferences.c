@@ -10,6 +10,9 @@
 static void
 fill_display (GtkBox *page)
 {
+  static const CytChoice details[] = {
+    { "low", N_ ("Low") }, { "normal", N_ ("Normal") }, { "high", N_ ("High") }, { 0 }
+  };
   GtkListBox *group = cyt_preferences_add_group (page, NULL);
 
   cyt_preferences_add_scale (group, "text-scale", _ ("Text size"), NULL);
@@ -19,6 +22,8 @@ fill_display (GtkBox *page)
   cyt_preferences_add_switch (
     group, "pause-animations", _ ("Pause animations"),
     _ ("Things that go round and round hold still. Some lessons ask you to watch them."));
+  cyt_preferences_add_choice (group, "detail", _ ("3D detail"),
+                              _ ("Less detail moves more smoothly on a slow computer."), details);
 }
 
 static void

@@ -2,7 +2,9 @@
 
 #include "render/cyt-renderer.h"
 #include "ui/preferences/cyt-hotkeys.h"
+#include "ui/preferences/cyt-settings.h"
 #include "ui/world/cyt-comfort.h"
+#include "ui/world/cyt-frame-meter.h"
 #include "ui/world/cyt-keys.h"
 
 /* In software, moving pictures have hard edges. One that has come to rest is drawn once more with
@@ -29,6 +31,11 @@ struct _CytView
   guint tick;
   guint rest_source;
   gboolean is_at_rest;
+  CytDetail detail;
+  CytFrameMeter meter;
+  gint64 frame_began;
+  gboolean has_rendered; /* in this frame, and not just to smooth the last */
+  CytFrameStats stats;
 
   GdkWindow *input_window; /* the area's own, which carries the cursor */
   CytKeys keys;
@@ -158,15 +165,57 @@ cyt_view_render (GtkGLArea *area, GdkGLContext *context)
   gboolean smooth = self->is_at_rest || !cyt_renderer_is_software (self->renderer);
 
   cyt_renderer_set_smooth (self->renderer, smooth);
-
-  CytFrameStats stats =
+  cyt_renderer_set_detail (self->renderer, self->detail);
+  self->has_rendered = !self->is_at_rest;
+  self->stats =
     cyt_renderer_draw (self->renderer, cyt_space_get_stage (self->space), &camera, width, height);
 
   self->is_at_rest = FALSE;
   g_clear_handle_id (&self->rest_source, g_source_remove);
-  if (!smooth && stats.primitives_in_view <= MAX_PRIMITIVES_TO_SMOOTH)
+  if (!smooth && self->stats.primitives_in_view <= MAX_PRIMITIVES_TO_SMOOTH)
     self->rest_source = g_timeout_add (REST_MS, on_rest, self);
   return TRUE;
+}
+
+static void
+on_before_paint (CytView *self)
+{
+  self->frame_began = g_get_monotonic_time ();
+}
+
+/* A frame lasts from its first step until GTK has put it on the screen. */
+static void
+on_after_paint (CytView *self)
+{
+  if (self->has_rendered)
+    cyt_frame_meter_add (&self->meter, g_get_monotonic_time () - self->frame_began, self->stats);
+  self->has_rendered = FALSE;
+}
+
+static gboolean
+cyt_view_draw (GtkWidget *widget, cairo_t *cr)
+{
+  GTK_WIDGET_CLASS (cyt_view_parent_class)->draw (widget, cr);
+  cyt_frame_meter_draw (&CYT_VIEW (widget)->meter, widget, cr);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static void
+toggle_meter (CytView *self)
+{
+  self->meter.is_shown = !self->meter.is_shown;
+  gtk_gl_area_queue_render (GTK_GL_AREA (self));
+}
+
+static void
+on_detail_changed (CytView *self)
+{
+  g_autofree char *nick = g_settings_get_string (cyt_settings_get (), "detail");
+
+  self->detail = g_str_equal (nick, "low")    ? CYT_DETAIL_LOW
+                 : g_str_equal (nick, "high") ? CYT_DETAIL_HIGH
+                                              : CYT_DETAIL_NORMAL;
+  gtk_gl_area_queue_render (GTK_GL_AREA (self));
 }
 
 static GdkWindow *
@@ -186,6 +235,10 @@ cyt_view_realize (GtkWidget *widget)
 
   GTK_WIDGET_CLASS (cyt_view_parent_class)->realize (widget);
 
+  g_signal_connect_swapped (gtk_widget_get_frame_clock (widget), "before-paint",
+                            G_CALLBACK (on_before_paint), self);
+  g_signal_connect_swapped (gtk_widget_get_frame_clock (widget), "after-paint",
+                            G_CALLBACK (on_after_paint), self);
   self->input_window = find_input_window (widget);
   gtk_gl_area_make_current (GTK_GL_AREA (self));
   if (gtk_gl_area_get_error (GTK_GL_AREA (self)) == NULL)
@@ -210,6 +263,7 @@ cyt_view_unrealize (GtkWidget *widget)
   CytView *self = CYT_VIEW (widget);
 
   stop_ticking (self);
+  g_signal_handlers_disconnect_by_data (gtk_widget_get_frame_clock (widget), self);
   if (self->renderer != NULL)
     gtk_gl_area_make_current (GTK_GL_AREA (self));
   g_clear_pointer (&self->renderer, cyt_renderer_free);
@@ -255,6 +309,8 @@ on_key (GtkWidget *widget, GdkEventKey *event)
     hold_keys (self, keys);
   else if (event->type == GDK_KEY_PRESS && cyt_hotkey_find (event) == CYT_HOTKEY_FLY)
     toggle_flying (self);
+  else if (event->type == GDK_KEY_PRESS && event->keyval == GDK_KEY_F3)
+    toggle_meter (self);
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
@@ -383,6 +439,7 @@ cyt_view_class_init (CytViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   GTK_GL_AREA_CLASS (klass)->render = cyt_view_render;
+  widget_class->draw = cyt_view_draw;
   widget_class->realize = cyt_view_realize;
   widget_class->unrealize = cyt_view_unrealize;
   widget_class->key_press_event = on_key;
@@ -403,6 +460,9 @@ cyt_view_class_init (CytViewClass *klass)
 static void
 cyt_view_init (CytView *self)
 {
+  g_signal_connect_object (cyt_settings_get (), "changed::detail", G_CALLBACK (on_detail_changed),
+                           self, G_CONNECT_SWAPPED);
+  on_detail_changed (self);
   gtk_gl_area_set_has_depth_buffer (GTK_GL_AREA (self), TRUE);
   gtk_gl_area_set_auto_render (GTK_GL_AREA (self), FALSE);
   gtk_widget_set_can_focus (GTK_WIDGET (self), TRUE);
