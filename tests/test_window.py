@@ -284,8 +284,8 @@ def test_the_detail_preference_and_frame_statistics(launch):
     wait_for(lambda: int(window.output.expect(r" of (\d+)").group(1)) < normal / 2, "less detail")
 
     def corner():
-        return {colour for _, colour in window.picture().crop((0, 600, 100, 720)).getcolors(9999)}
+        return {colour for _, colour in window.picture().crop((10, 600, 100, 700)).getcolors(9999)}
 
-    assert (26, 26, 26) not in corner()
+    assert corner() == {(0, 0, 0)}
     window.do("mousemove", 300, 300, "click", 1, "key", "F3")
-    wait_for(lambda: {(26, 26, 26), (255, 255, 255)} <= corner(), "the statistics")
+    wait_for(lambda: len(corner()) > 20, "the statistics")
