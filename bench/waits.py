@@ -195,7 +195,8 @@ def walking(bench: Bench) -> Rows:
 
 
 def scripts(bench: Bench) -> Rows:
-    pathlib.Path("scripts.wrl").write_text("#VRML V2.0 utf8\nDEF T TimeSensor { loop TRUE }" + "".join(
+    clock = "#VRML V2.0 utf8\nDEF T TimeSensor { loop TRUE }"
+    pathlib.Path("scripts.wrl").write_text(clock + "".join(
         f"""DEF X Transform {{ children Shape {{ geometry Box {{ size 0.1 0.1 0.1 }} }} }}
         DEF S Script {{ eventIn SFFloat step eventOut SFVec3f at url "javascript:
           function step(f) {{ at = new SFVec3f({i % 25 / 5} + f, {i // 25 / 5}, 0); }}" }}
@@ -216,9 +217,6 @@ def places(bench: Bench) -> Rows:
               contextlib.closing(bench.launch(server.url.replace("//", "//guest@"))) as window):
             time.sleep(2.5)
             yield f"A frame in `{place}`, with 30 avatars", spread(hold(window, "Left", 4))
-            if shot := os.environ.get("SHOT"):
-                window.do("key", "F3", "sleep", 1)
-                window.picture().save(f"{shot}/{place}.png")
 
 
 def joining(bench: Bench) -> Rows:
@@ -233,7 +231,7 @@ def joining(bench: Bench) -> Rows:
         began = time.monotonic()
         with contextlib.closing(bench.launch(mock.url.replace("//", "//guest@"))) as window:
             whole = wait_for(lambda: [f for f in frames(window) if f.triangles == 12 * count])
-            yield f"Start, to a room of {count:,} objects over a slow link", ms(whole[0].end - began)
+            yield f"Start, to a room of {count:,} objects, slow link", ms(whole[0].end - began)
             yield "And until the window is at rest", ms(settle(window) - began)
 
 
@@ -250,7 +248,7 @@ def rooms(bench: Bench) -> Rows:
         window.do("keydown", "e")
         began = time.monotonic()
         mock.set(ME, "location", cell)
-        yield f"Into the liver cell over a slow link, {cache} cache", ms(first_whole(window, began))
+        yield f"Into the liver cell, slow link, {cache} cache", ms(first_whole(window, began))
         yield "The longest pause between frames meanwhile", ms(longest_gap(frames(window, began)))
         window.do("keyup", "e")
         mock.set(ME, "location", ROOM)

@@ -274,7 +274,7 @@ def test_without_gl_the_nearby_list_still_works(mock, launch):
 
 
 def test_the_detail_preference_and_frame_statistics(launch):
-    pathlib.Path("ball.wrl").write_text("#VRML V2.0 utf8\nViewpoint {} Shape { geometry Sphere {} }")
+    pathlib.Path("ball.wrl").write_text("#VRML V2.0 utf8\nShape { geometry Sphere {} }")
     keyfile = pathlib.Path("config/glib-2.0/settings/keyfile")
     keyfile.parent.mkdir(parents=True)
     window = launch("ball.wrl", environment={"G_MESSAGES_DEBUG": "cytosol-frames",

@@ -26,6 +26,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("Form"), "<Alt>0", "win.panel::form" },
   { N_ ("Add the note"), "<Control>Return" },
   { N_ ("Show or hide the panels"), "F9", "win.sidebar" },
+  { N_ ("Show or hide frame statistics"), "F3" },
 
   { N_ ("In a Class") },
   { N_ ("Raise or lower your hand"), "F2", "class.hand" },

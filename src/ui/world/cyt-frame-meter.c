@@ -51,8 +51,11 @@ cyt_frame_meter_draw (const CytFrameMeter *self, GtkWidget *view, cairo_t *cr)
   cairo_save (cr);
   cairo_translate (cr, 0, gtk_widget_get_allocated_height (view) - height - 2 * PADDING);
   cairo_rectangle (cr, 0, 0, width + 2 * PADDING, height + 2 * PADDING);
+  cairo_clip (cr);
+  /* Otherwise GDK takes this corner to be GL's alone. */
+  gdk_window_mark_paint_from_clip (gtk_widget_get_window (view), cr);
   cairo_set_source_rgb (cr, 0.1, 0.1, 0.1);
-  cairo_fill (cr);
+  cairo_paint (cr);
   cairo_move_to (cr, PADDING, PADDING);
   cairo_set_source_rgb (cr, 1, 1, 1);
   pango_cairo_show_layout (cr, layout);
