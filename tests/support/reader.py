@@ -14,7 +14,7 @@ ATSPI = "org.a11y.atspi."
 ROOT = "/org/a11y/atspi/accessible/root"
 STATES = {"focusable": 11, "focused": 12, "sensitive": 24, "showing": 25, "visible": 30}
 SCROLL_PANE, NOTIFICATION = 49, 101
-MATCH_ALL, CANONICAL_ORDER = 1, 1
+MATCH_ALL, CANONICAL_ORDER, LABELLED_BY = 1, 1, 2
 
 Item = collections.namedtuple("Item", "owner path name")
 
@@ -37,6 +37,7 @@ class Reader:
         wait_for(lambda: self.call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner",
                                    "(s)", ATSPI + "Registry")[0], "the registry")
 
+        self.within = None  # the title of the one window to look in
         self.announced = []
         self.bus.signal_subscribe(None, ATSPI + "Event.Object", "StateChanged", None, "showing",
                                   Gio.DBusSignalFlags.NONE, self._on_showing)
@@ -78,14 +79,29 @@ class Reader:
         return self.call(*within, ATSPI + "Collection.GetMatches", "((aiia{ss}iaiiasib)uib)", rule,
                          CANONICAL_ORDER, 0, True)[0]
 
+    def _name(self, *place):
+        """Its own, or that of its label."""
+        return self.get(*place, "Accessible.Name") or " ".join(
+            self.get(*label, "Accessible.Name")
+            for kind, labels in self.call(*place, ATSPI + "Accessible.GetRelationSet")[0]
+            if kind == LABELLED_BY for label in labels)
+
+    def _list_windows(self):
+        def children(owner, path):
+            return self.call(owner, path, ATSPI + "Accessible.GetChildren")[0]
+
+        return [window for program in children(ATSPI + "Registry", ROOT)
+                for window in children(*program)
+                if self.within in (None, self.get(*window, "Accessible.Name"))]
+
     def items(self, *states):
         """All that is on the screen, or can be scrolled onto it, and has these states."""
         found = []
-        for program in self.call(ATSPI + "Registry", ROOT, ATSPI + "Accessible.GetChildren")[0]:
-            found += self._search(program, ["showing", *states])
-            for pane in self._search(program, ["showing"], [SCROLL_PANE]):
+        for window in self._list_windows():
+            found += self._search(window, ["showing", *states])
+            for pane in self._search(window, ["showing"], [SCROLL_PANE]):
                 found += self._search(pane, ["visible", *states])
-        return [Item(*each, self.get(*each, "Accessible.Name")) for each in dict.fromkeys(found)]
+        return [Item(*each, self._name(*each)) for each in dict.fromkeys(found)]
 
     def controls(self):
         return self.items("focusable", "sensitive")

@@ -12,6 +12,17 @@ from .programs import Program, is_near, wait_for
 WIDTH, HEIGHT = 1366, 768
 
 
+def prefer(**settings):
+    """Replaces the preferences, which are in GVariant's syntax. Returns the environment that has a
+    window read and follow them."""
+    path = pathlib.Path("config/glib-2.0/settings/keyfile")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".new").write_text("[org/cytosol/Cytosol]\n" + "".join(
+        f"{name.replace('_', '-')}={value}\n" for name, value in settings.items()))
+    path.with_suffix(".new").replace(path)
+    return {"GSETTINGS_BACKEND": "keyfile"}
+
+
 class Display:
     def __init__(self):
         self.process = subprocess.Popen(

@@ -28,6 +28,16 @@ cyt_preferences_add_group (GtkBox *page, const char *heading)
   return GTK_LIST_BOX (list);
 }
 
+/* The keyboard stops once in a row: on its control, or if that is locked, on the row itself. */
+static gboolean
+on_row_focus (GtkWidget *row, GtkDirectionType direction, GtkWidget *control)
+{
+  if (!gtk_widget_is_sensitive (control))
+    return FALSE;
+  g_signal_stop_emission_by_name (row, "focus");
+  return gtk_widget_child_focus (control, direction);
+}
+
 void
 cyt_preferences_add_row (GtkListBox *group,
                          const char *title,
@@ -35,15 +45,16 @@ cyt_preferences_add_row (GtkListBox *group,
                          GtkWidget *control)
 {
   GtkWidget *content = cyt_row_new (NULL, title, detail);
-  /* The keyboard stops once in a row: on its control, or else on the row, to have it read out. */
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "activatable", FALSE,
-                                 "can-focus", control == NULL, NULL);
+  GtkWidget *row =
+    g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", content, "activatable", FALSE, NULL);
   AtkObject *accessible = gtk_widget_get_accessible (control ?: row);
 
   atk_object_set_name (accessible, title);
   atk_object_set_description (accessible, detail ?: "");
   if (control != NULL)
     {
+      atk_object_set_name (gtk_widget_get_accessible (row), title);
+      g_signal_connect (row, "focus", G_CALLBACK (on_row_focus), control);
       gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
       gtk_container_add (GTK_CONTAINER (content), control);
     }

@@ -399,7 +399,8 @@ on_scroll (GtkWidget *widget, GdkEventScroll *event)
          down = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
 
   /* Two fingers on a touchpad both move and turn. */
-  gdk_event_get_scroll_deltas ((GdkEvent *) event, &across, &down);
+  if (event->direction == GDK_SCROLL_SMOOTH)
+    gdk_event_get_scroll_deltas ((GdkEvent *) event, &across, &down);
   cyt_space_update_stage (self->space);
   if (across != 0)
     cyt_navigator_drag (navigator,
