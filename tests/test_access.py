@@ -109,3 +109,12 @@ def test_an_old_lab_book_is_not_read_out_on_arrival(server, closing, listen):
     window.type("Today", then="ctrl+Return")
     reader.hears("In the lab book: .*Today")
     assert "Yesterday" not in reader.all_announced()
+
+
+def test_a_lesson_fits_a_small_laptop_with_the_largest_text(listen):
+    reader, window = listen(GDK_GL="disable")
+    prefer(text_scale=2.0)
+    for control in ("Play Alone", "Use: Tube A", "Microscope", "Make a Claim"):
+        reader.press(control)
+    reader.sees("Check My Claim")
+    assert "Geometry: 1366x768" in window.do("getwindowgeometry", window.id)

@@ -87,3 +87,9 @@ def test_the_shell_completes(line, expected):
         """, "bash", SHARE / "bash-completion/completions" / words[0], line, *words,
                         PATH=f"{PREFIX / 'bin'}:{os.environ['PATH']}")
     assert offered.split() == expected
+
+
+def test_the_debian_package_builds_with_the_libraries_that_dev_installs():
+    control = (TESTS.parent / "debian/control").read_text()
+    assert [name for name in output_of(TESTS.parent / "dev", "packages").split()
+            if name.endswith("-dev") and name != "libc6-dev" and f" {name}," not in control] == []

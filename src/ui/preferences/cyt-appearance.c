@@ -68,7 +68,11 @@ apply_text_scale (void)
 
   gtk_settings_reset_property (gtk_settings_get_default (), "gtk-xft-dpi");
   g_object_get (gtk_settings_get_default (), "gtk-xft-dpi", &dpi, NULL);
-  override ("gtk-xft-dpi", scale != 1, (int) (scale * (dpi > 0 ? dpi : USUAL_XFT_DPI)), NULL);
+  /* Set even when it is to be the desktop's, since resetting it does not lay out the text again. */
+  g_object_set (gtk_settings_get_default (), "gtk-xft-dpi",
+                (int) (scale * (dpi > 0 ? dpi : USUAL_XFT_DPI)), NULL);
+  if (scale == 1)
+    gtk_settings_reset_property (gtk_settings_get_default (), "gtk-xft-dpi");
 }
 
 static void
