@@ -58,7 +58,7 @@ def test_each_control_has_a_name_and_a_keyboard_path(listen):
     reader, window = listen(GDK_GL="disable")
     check_controls(reader, window, "Play Alone")
     reader.press("Join a Class")
-    check_controls(reader, window, "Password")
+    check_controls(reader, window, "Address")
     window.do("key", "ctrl+w")
 
     for control in ("Play Alone", "Use: Tube A", "Microscope"):

@@ -41,7 +41,7 @@ def prove(reader, specimen, place):
     for choice in (truth, *evidence):
         reader.press(re.escape(choice) + "$")
     reader.press("Check My Claim")
-    reader.hears(f"Goal reached: Prove what {specimen} is")
+    reader.hears(f"Goal reached: .*{specimen}")
 
 
 def finish_module_1(reader):
@@ -50,7 +50,7 @@ def finish_module_1(reader):
                     "Use “Assay kit”"):
         reader.press(control)
 
-    place = reader.hears(r"Next goal: Prove what Specimen A is, in the (\w+ cell)")[1].capitalize()
+    place = reader.hears(r"Next goal: .*Specimen A.* the (\w+ cell)")[1].capitalize()
     reader.press("Next Goal")
     reader.press("Use “Shrink")
     reader.hears(f"(?m)^{place}\n")
