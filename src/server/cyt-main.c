@@ -14,11 +14,11 @@
 #include "server/cyt-log.h"
 #include "server/cyt-tasks.h"
 #include "server/lessons/cyt-check-lesson.h"
+#include "server/worldfile/cyt-world-file.h"
 #include "wire/cyt-address.h"
 #include "wire/cyt-class-code.h"
 #include "wire/cyt-program.h"
 
-#define DEFAULT_WORLD "virtual-cell"
 #define DEFAULT_LISTEN "127.0.0.1"
 #define DEFAULT_PATIENCE_SECONDS 300
 #define MAX_SECRET_LENGTH 128
@@ -36,23 +36,6 @@ resolve_address (const char *listen, GError **error)
   return found != NULL ? G_INET_SOCKET_ADDRESS (g_inet_socket_address_new (
            found->data, g_network_address_get_port (G_NETWORK_ADDRESS (named))))
                        : NULL;
-}
-
-/* A built-in world's name wins over a folder of that name, which "./name" still reaches. */
-static char *
-find_world (const char *world, GError **error)
-{
-  g_autofree char *built_in = g_build_filename (CYT_WORLDDIR, world, NULL);
-
-  if (strchr (world, '/') == NULL && world[0] != '.' && g_file_test (built_in, G_FILE_TEST_IS_DIR))
-    return g_steal_pointer (&built_in);
-  if (g_file_test (world, G_FILE_TEST_IS_DIR))
-    return g_strdup (world);
-
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-               _ ("“%s” is neither a built-in world (%s) nor a folder"), world,
-               DEFAULT_WORLD ", playground");
-  return NULL;
 }
 
 static void
@@ -213,7 +196,7 @@ main (int argc, char **argv)
   if (data == NULL)
     return cyt_program_misuse (_ ("--data is required"));
 
-  g_autofree char *folder = find_world (world ?: DEFAULT_WORLD, &error);
+  g_autofree char *folder = cyt_world_find (world, &error);
 
   if (folder == NULL)
     return cyt_program_fail (error);

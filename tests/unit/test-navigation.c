@@ -111,6 +111,35 @@ test_a_socket_glides_and_turns (void)
   cyt_socket_free (socket);
 }
 
+static void
+test_a_flight_keeps_the_horizon_level (void)
+{
+  g_autoptr (CytLocalWorld) world = cyt_test_world_new ("NavigationInfo { type \"FLY\" }");
+  CytNavigator *navigator = cyt_space_get_navigator (cyt_local_world_get_space (world));
+  g_autoptr (GRand) random = g_rand_new_with_seed (3);
+
+  for (guint flight = 0; flight < 100; flight++)
+    {
+      CytVec3 target =
+        CYT_VEC3 (g_rand_double_range (random, -5, 5), g_rand_double_range (random, -5, 5),
+                  g_rand_double_range (random, -5, 5));
+
+      cyt_navigator_begin_transition (navigator);
+      cyt_navigator_look_from (navigator, CYT_VEC3 (9, 0, 0),
+                               cyt_vec3_add (target, CYT_VEC3 (9, 0, 0)));
+      while (cyt_navigator_is_moving (navigator))
+        {
+          cyt_navigator_advance (navigator, 0.1f);
+          g_assert_cmpfloat_with_epsilon (
+            cyt_quat_apply (cyt_navigator_get_camera (navigator).orientation, CYT_VEC3 (1, 0, 0)).y,
+            0, 1e-3);
+        }
+      g_assert_cmpfloat (cyt_vec3_dot (cyt_quat_apply (navigator->orientation, CYT_VEC3 (0, 0, -1)),
+                                       cyt_vec3_normalize (target)),
+                         >, 0.99);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -120,5 +149,7 @@ main (int argc, char **argv)
   g_test_add_func ("/navigation/a-proxy-stands-in", test_a_proxy_stands_in);
   g_test_add_func ("/navigation/flying-and-examining", test_flying_and_examining);
   g_test_add_func ("/navigation/a-socket-glides-and-turns", test_a_socket_glides_and_turns);
+  g_test_add_func ("/navigation/a-flight-keeps-the-horizon-level",
+                   test_a_flight_keeps_the_horizon_level);
   return g_test_run ();
 }

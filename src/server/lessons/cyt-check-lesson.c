@@ -5,8 +5,10 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
-#include "server/lessons/cyt-lesson-checks.h"
+#include "server/lessons/cyt-course.h"
+#include "server/lessons/cyt-evidence.h"
 #include "server/lessons/cyt-words.h"
+#include "server/worldfile/cyt-world-file.h"
 #include "wire/cyt-program.h"
 
 /* Takes @line. */
@@ -49,7 +51,7 @@ print_case (const CytTask *task, const CytSetting *setting, guint row)
 static void
 print_task (const CytTask *task)
 {
-  print_line (1, g_strdup (task->goal));
+  print_line (1, g_strdup (task->kind == CYT_TASK_PREDICT ? _ ("Predictions") : task->question ?: task->title ?: task->goal));
   if (task->kind == CYT_TASK_ORDER)
     print_line (2, cyt_words_join (task->steps, " → "));
 
@@ -71,20 +73,15 @@ print_task (const CytTask *task)
     }
 }
 
-int
-cyt_check_lesson (int argc, char **argv)
+static int
+check_files (const CytCourse *course, char *const *paths)
 {
   int status = EXIT_SUCCESS;
 
-  cyt_program_parse (&argc, &argv, _ ("check-lesson FILE…"),
-                     _ ("Checks lesson files, and prints their answer keys."), NULL);
-  if (argc < 2)
-    return cyt_program_misuse (_ ("give a lesson file"));
-
-  for (int i = 1; i < argc; i++)
+  for (; *paths != NULL; paths++)
     {
       g_autoptr (GError) error = NULL;
-      g_autoptr (CytLesson) lesson = cyt_lesson_read (argv[i], &error);
+      g_autoptr (CytLesson) lesson = cyt_course_read_lesson (course, *paths, &error);
 
       if (lesson == NULL)
         {
@@ -102,5 +99,36 @@ cyt_check_lesson (int argc, char **argv)
             "Every case can be settled with three results or fewer. Points that the server marks: %u."),
           cyt_lesson_count_points (lesson)));
     }
+  return status;
+}
+
+int
+cyt_check_lesson (int argc, char **argv)
+{
+  g_autofree char *world = NULL;
+  g_autoptr (GError) error = NULL;
+  const GOptionEntry entries[] = {
+    { "world", 0, 0, G_OPTION_ARG_FILENAME, &world,
+      N_ ("The world that it is to be taught in (default: virtual-cell)"), N_ ("NAME|FOLDER") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  cyt_program_parse (&argc, &argv, _ ("check-lesson FILE…"),
+                     _ ("Checks lesson files, and prints their answer keys."), entries);
+  if (argc < 2)
+    return cyt_program_misuse (_ ("give a lesson file"));
+
+  g_autofree char *folder = cyt_world_find (world, &error);
+  CytStore *store = folder != NULL ? cyt_store_open (NULL, NULL, NULL, &error) : NULL;
+  CytRealm *realm =
+    store != NULL ? cyt_realm_new (store, &(CytRealmOptions){ folder }, &error) : NULL;
+
+  if (realm != NULL && realm->course == NULL)
+    cyt_refuse (&error, _ ("“%s” has no course.json, and so teaches no lessons"), folder);
+
+  int status = error != NULL ? cyt_program_fail (error) : check_files (realm->course, argv + 1);
+
+  g_clear_pointer (&realm, cyt_realm_free);
+  g_clear_pointer (&store, cyt_store_close);
   return status;
 }

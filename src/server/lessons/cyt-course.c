@@ -194,26 +194,34 @@ check_task (const CytCourse *self, const CytTask *task, GError **error)
   return check_place (self, task->place, error);
 }
 
+CytLesson *
+cyt_course_read_lesson (const CytCourse *self, const char *path, GError **error)
+{
+  g_autoptr (CytLesson) lesson = cyt_lesson_read (path, error);
+
+  for (guint i = 0; lesson != NULL && i < lesson->tasks->len; i++)
+    if (!check_task (self, lesson->tasks->pdata[i], error))
+      {
+        g_prefix_error (error, _ ("%s: tasks: item %u: "), path, i + 1);
+        return NULL;
+      }
+  return g_steal_pointer (&lesson);
+}
+
 /* One with the id of another takes its place. */
 static gboolean
 add_lesson (CytCourse *self, const char *path, GError **error)
 {
-  g_autoptr (CytLesson) lesson = cyt_lesson_read (path, error);
+  CytLesson *lesson = cyt_course_read_lesson (self, path, error);
 
   if (lesson == NULL)
     return FALSE;
-  for (guint i = 0; i < lesson->tasks->len; i++)
-    if (!check_task (self, lesson->tasks->pdata[i], error))
-      {
-        g_prefix_error (error, _ ("%s: tasks: item %u: "), path, i + 1);
-        return FALSE;
-      }
 
   int index = cyt_find_named (self->lessons, lesson->id);
 
   if (index >= 0)
     g_ptr_array_remove_index (self->lessons, index);
-  g_ptr_array_insert (self->lessons, index, g_steal_pointer (&lesson));
+  g_ptr_array_insert (self->lessons, index, lesson);
   return TRUE;
 }
 

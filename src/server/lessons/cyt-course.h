@@ -35,6 +35,8 @@ struct _CytCourse
 /* Gives @realm a course, if its world has one. Call it before the store's rows are restored. */
 gboolean cyt_course_open (CytRealm *realm, const CytRealmOptions *options, GError **error);
 void cyt_course_free (CytCourse *self);
+/* Also refuses a lesson that names a place, a site or an object that this world lacks. */
+CytLesson *cyt_course_read_lesson (const CytCourse *self, const char *path, GError **error);
 
 /* The one marked lesson that a teacher has set, or NULL while students choose. */
 const CytLesson *cyt_course_get_assigned (const CytCourse *self);

@@ -312,14 +312,15 @@ take_explanation (CytItem *self, const CytValue *answers, GError **error)
 static gboolean
 check_draft (const CytItem *self, const CytValue *answers, GError **error)
 {
-  g_autofree char *size = answers != NULL ? cyt_value_to_text (answers) : NULL;
 
   if (!cyt_value_is (answers, CYT_VALUE_LIST) || self->task->kind == CYT_TASK_STEP
       || cyt_item_is_control (self))
     return cyt_refuse (error, _ ("There is nothing to answer here."));
   if (self->is_done && self->task->kind != CYT_TASK_EXPLAIN)
     return cyt_refuse (error, _ ("You have finished this already."));
-  if (strlen (size) > MAX_DRAFT_SIZE
+  g_autofree char *written = cyt_value_to_text (answers);
+
+  if (strlen (written) > MAX_DRAFT_SIZE
       || g_utf8_strlen (cyt_value_lookup_string (answers, CYT_FIELD_TEXT) ?: "", -1)
            > CYT_MAX_EXPLANATION)
     return cyt_refuse (error, _ ("That is longer than %d characters."), CYT_MAX_EXPLANATION);

@@ -133,7 +133,11 @@ cyt_student_display (CytStudent *self, const CytItem *item)
   const CytCoursePlace *place =
     cyt_course_get_place (self->course, room != NULL ? room->key : NULL);
   CytObject *display = place != NULL ? cyt_course_get_object (self->course, place->display) : NULL;
-  const CytValue *inputs = display != NULL ? cyt_object_get (display, "vrml_inputs", NULL) : NULL;
+
+  if (display == NULL)
+    return;
+
+  const CytValue *inputs = cyt_object_get (display, "vrml_inputs", NULL);
   const char *name;
 
   for (guint i = 0; cyt_value_unpack (cyt_value_get_item (inputs, i), "s", &name); i++)

@@ -115,7 +115,7 @@ cyt_classes_new (void)
   CytObject *room = cyt_classes_add (classes, "Room", generic, NULL);
   CytObject *button = cyt_classes_add (classes, "VRMLButton", generic, "VRMLButton");
   CytObject *gfsd = cyt_classes_add (classes, "GFSD", button, "GFSD");
-  CytObject *io = cyt_classes_add (classes, "GenericIO", generic, "GenericIO");
+  CytObject *io = cyt_classes_add (classes, "GenericIO", button, "GenericIO");
 
   cyt_classes_add (classes, "SceneRoot", thing, "SceneRoot");
   cyt_robot_define (cyt_classes_add (classes, "Robot", generic, NULL));

@@ -59,7 +59,7 @@ add_snapshot (const CytCall *call, GError **error)
     }
 
   g_autofree char *title =
-    g_strdup_printf (_ ("Snapshot: %s"), cyt_object_get_name (call->object->location));
+    g_strdup_printf (_ ("Snapshot: %s"), T_ (cyt_object_get_name (call->object->location)));
   g_autoptr (CytValue) fields =
     cyt_value_pack ("{ss}{ss}{ss}{sx}", "title", title, "text", caption, "image", file, "time",
                     g_get_real_time () / G_USEC_PER_SEC);
@@ -125,5 +125,5 @@ cyt_player_verbs_offer (CytPlayer *player)
 {
   cyt_player_tell (player, "Offer", "sv", "draft", cyt_object_get (player->body, "draft", NULL));
   cyt_player_tell (player, "Offer", "ss", "approach", "");
-  cyt_player_tell (player, "Offer", "ss", "home", cyt_object_get_name (player->realm->start));
+  cyt_player_tell (player, "Offer", "ss", "home", T_ (cyt_object_get_name (player->realm->start)));
 }

@@ -12,6 +12,8 @@
 #include "server/worldfile/cyt-actions.h"
 #include "wire/cyt-world-folder.h"
 
+#define DEFAULT_WORLD "virtual-cell"
+
 /* A misspelt member would otherwise be ignored without a word. @known is NULL to allow any. */
 static gboolean
 check_members (const CytValue *fields, const char *const *known, GError **error)
@@ -466,4 +468,22 @@ cyt_world_file_read (CytRealm *realm, GError **error)
     return TRUE;
   g_prefix_error (error, "%s: ", path);
   return FALSE;
+}
+
+char *
+cyt_world_find (const char *world, GError **error)
+{
+  world = world ?: DEFAULT_WORLD;
+
+  g_autofree char *built_in = g_build_filename (CYT_WORLDDIR, world, NULL);
+
+  if (strchr (world, '/') == NULL && world[0] != '.' && g_file_test (built_in, G_FILE_TEST_IS_DIR))
+    return g_steal_pointer (&built_in);
+  if (g_file_test (world, G_FILE_TEST_IS_DIR))
+    return g_strdup (world);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+               _ ("“%s” is neither a built-in world (%s) nor a folder"), world,
+               DEFAULT_WORLD ", playground");
+  return NULL;
 }

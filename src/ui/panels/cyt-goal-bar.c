@@ -39,6 +39,16 @@ describe_progress (GListModel *goals)
                     : g_strdup_printf (_ ("Goals: %u of %u done"), done, count);
 }
 
+static gboolean
+is_in (CytGoalBar *self, const char *place)
+{
+  CytGraph *graph = cyt_session_get_graph (self->session);
+  const CytStub *player = cyt_graph_lookup (graph, cyt_graph_get_player (graph));
+  const CytStub *room = player != NULL ? cyt_graph_lookup (graph, player->hangs_from) : NULL;
+
+  return room == NULL || g_str_equal (cyt_socket_get_name (room->socket), place);
+}
+
 static void
 refresh (CytGoalBar *self)
 {
@@ -58,7 +68,7 @@ refresh (CytGoalBar *self)
   gtk_widget_set_visible (self->proceed,
                           destination != NULL
                             || (goal != NULL && cyt_value_lookup (goal->fields, "guide") != NULL));
-  gtk_widget_set_visible (self->home, home != NULL);
+  gtk_widget_set_visible (self->home, home != NULL && !is_in (self, home));
   gtk_widget_set_visible (GTK_WIDGET (self), g_list_model_get_n_items (goals) > 0);
 }
 

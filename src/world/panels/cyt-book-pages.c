@@ -200,6 +200,25 @@ add_goal (CytBookPages *self, const CytCard *goal)
 }
 
 static void
+add_total (CytBookPages *self)
+{
+  double points = 0, out_of = 0;
+  guint first = self->blocks->len;
+
+  for (guint i = 0; i < self->goals->len; i++)
+    {
+      points += CYT_CARD (self->goals->pdata[i])->points;
+      out_of += CYT_CARD (self->goals->pdata[i])->out_of;
+    }
+
+  g_autofree char *total =
+    out_of > 0 ? g_strdup_printf (_ ("Points: %g of %g"), points, out_of) : NULL;
+
+  add_text (self, NULL, total, STYLE_HEADING);
+  end_group (self, first, 2 * ENTRY_GAP);
+}
+
+static void
 add_entry (CytBookPages *self, const CytCard *entry)
 {
   g_autofree char *time = cyt_card_format_time (entry);
@@ -251,7 +270,7 @@ cyt_book_pages_lay_out (CytBookPages *self, double width, double height)
   end_group (self, 0, ENTRY_GAP);
   for (guint i = 0; i < self->goals->len; i++)
     add_goal (self, self->goals->pdata[i]);
-  self->y += self->goals->len > 0 ? 2 * ENTRY_GAP : 0;
+  add_total (self);
   for (guint i = 0; i < self->entries->len; i++)
     add_entry (self, self->entries->pdata[i]);
   return self->n_pages;

@@ -1,5 +1,6 @@
 #include "world/panels/cyt-guide.h"
 
+#include "geometry/cyt-picking.h"
 #include "world/things/cyt-conversion.h"
 
 /* How far off to stand, in radii of the object. */
@@ -7,6 +8,9 @@
 #define NEAREST 1.5f
 /* Near enough that a portal fills the view. */
 #define SHORT_OF_MIDDLE 0.35f
+/* Shares of the way to the object. */
+#define CLEARED_SHARE 0.6f
+#define CLEARANCE_SHARE 0.08f
 
 struct _CytGuide
 {
@@ -55,6 +59,32 @@ read_point (const CytStub *stub, const char *name, CytVec3 *point)
   return TRUE;
 }
 
+/* Brings @eye past a sign, or a classmate, that would hide the object. */
+static void
+clear_view (const CytNavigator *navigator, CytBox object, CytVec3 *eye, CytVec3 target)
+{
+  CytVec3 start = cyt_matrix_apply (&navigator->frame, *eye),
+          way = cyt_matrix_apply_vector (&navigator->frame, cyt_vec3_sub (target, *eye));
+  float length = cyt_vec3_length (way), share = 0;
+  CytHit hit;
+
+  /* From the far side first, since a ray does not see its way out of a solid. */
+  if (cyt_stage_pick (navigator->stage,
+                      (CytRay){ cyt_vec3_add_scaled (start, way, CLEARED_SHARE),
+                                cyt_vec3_scale (way, -1 / length) },
+                      CLEARED_SHARE * length, CYT_PLACEMENT_INVISIBLE, &hit)
+      && cyt_box_distance (object, hit.point) > 0)
+    share = CLEARED_SHARE - hit.distance / length + CLEARANCE_SHARE;
+  while (share < CLEARED_SHARE
+         && cyt_stage_pick (
+           navigator->stage,
+           (CytRay){ cyt_vec3_add_scaled (start, way, share), cyt_vec3_normalize (way) },
+           (CLEARED_SHARE - share) * length, CYT_PLACEMENT_INVISIBLE, &hit)
+         && cyt_box_distance (object, hit.point) > 0)
+    share += hit.distance / length + CLEARANCE_SHARE;
+  *eye = cyt_vec3_lerp (*eye, target, share);
+}
+
 /* Both are in the navigator's frame. */
 static void
 choose_view (const CytStub *stub, const CytNavigator *navigator, CytVec3 *eye, CytVec3 *target)
@@ -83,7 +113,10 @@ choose_view (const CytStub *stub, const CytNavigator *navigator, CytVec3 *eye, C
       *eye = cyt_vec3_add_scaled (*target, cyt_vec3_normalize (back),
                                   MIN (MAX (STANDOFF * radius, NEAREST), cyt_vec3_length (back)));
     }
-  eye->y = is_walking ? navigator->position.y : eye->y;
+  if (is_walking)
+    eye->y = navigator->position.y;
+  else
+    clear_view (navigator, bounds, eye, *target);
 }
 
 gboolean
