@@ -41,17 +41,12 @@ store (CytPlayer *player, const char *name, CytValue *value)
 void
 cyt_records_save (CytPlayer *player, const CytAttempt *attempt)
 {
-  const CytValue *old = cyt_object_get (player->body, "attempts", NULL);
-  const char *key = attempt->lesson->key;
   g_autofree char *deal = cyt_attempt_describe_deal (attempt);
-  GPtrArray *records = g_ptr_array_new ();
+  g_autoptr (CytValue) record = cyt_value_pack ("sV", deal, cyt_attempt_save (attempt));
 
-  for (guint i = 0; i < cyt_value_get_length (old); i++)
-    if (g_strcmp0 (cyt_value_get_string (cyt_value_get_item (cyt_value_get_item (old, i), 0)), key)
-        != 0)
-      g_ptr_array_add (records, cyt_value_ref (cyt_value_get_item (old, i)));
-  g_ptr_array_add (records, cyt_value_pack ("s{sV}", key, deal, cyt_attempt_save (attempt)));
-  store (player, "attempts", cyt_value_new_list_take (records));
+  store (
+    player, "attempts",
+    cyt_value_with (cyt_object_get (player->body, "attempts", NULL), attempt->lesson->key, record));
 }
 
 const char *

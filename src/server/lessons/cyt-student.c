@@ -265,15 +265,12 @@ cyt_student_record (
   CytStudent *self, const CytItem *item, int run, CytValue *fields, GError **error)
 {
   g_autofree char *id = cyt_item_get_entry_id (item, run);
-  GPtrArray *all = g_ptr_array_new ();
-
-  for (guint i = 0; i < cyt_value_get_length (fields); i++)
-    g_ptr_array_add (all, cyt_value_ref (cyt_value_get_item (fields, i)));
   self->attempt->last_result = g_get_real_time () / G_USEC_PER_SEC;
-  g_ptr_array_add (all, cyt_value_pack ("sx", "time", self->attempt->last_result));
-  cyt_value_unref (fields);
 
-  g_autoptr (CytValue) entry = cyt_value_new_list_take (all);
+  g_autoptr (CytValue) time = cyt_value_new_int (self->attempt->last_result);
+  g_autoptr (CytValue) entry = cyt_value_with (fields, "time", time);
+
+  cyt_value_unref (fields);
 
   return cyt_progress_put_entry (self->player->progress, id, entry, error);
 }

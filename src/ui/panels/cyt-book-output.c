@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/cyt-dialogs.h"
 #include "ui/cyt-widgets.h"
 #include "world/panels/cyt-book-pages.h"
 
@@ -71,34 +72,23 @@ on_exported (GObject *source, GAsyncResult *result, gpointer failure)
 }
 
 static void
-on_file_chosen (GtkFileChooser *chooser, int response, GtkLabel *failure)
+on_file_chosen (GtkWidget *failure, GFile *file, gpointer session)
 {
-  g_autoptr (GFile) file =
-    response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
   g_autoptr (GtkPaperSize) paper = gtk_paper_size_new (NULL);
 
-  if (file != NULL)
-    {
-      g_application_hold (g_application_get_default ());
-      cyt_book_pages_export_async (g_object_steal_data (G_OBJECT (chooser), "pages"), file,
-                                   gtk_paper_size_get_width (paper, GTK_UNIT_POINTS),
-                                   gtk_paper_size_get_height (paper, GTK_UNIT_POINTS), on_exported,
-                                   g_object_ref (failure));
-    }
-  g_object_unref (chooser);
+  g_application_hold (g_application_get_default ());
+  cyt_book_pages_export_async (
+    cyt_book_pages_new (session), file, gtk_paper_size_get_width (paper, GTK_UNIT_POINTS),
+    gtk_paper_size_get_height (paper, GTK_UNIT_POINTS), on_exported, g_object_ref (failure));
 }
 
 void
 cyt_book_export (CytSession *session, GtkLabel *failure)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-    _ ("Save the Lab Book"), get_window (failure), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  GtkFileChooser *chooser =
+    cyt_choose_file (GTK_WIDGET (failure), _ ("Save the Lab Book"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                     _ ("Lab book.pdf"), on_file_chosen, session);
 
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), _ ("Lab book.pdf"));
-  gtk_file_chooser_set_do_overwrite_confirmation (GTK_FILE_CHOOSER (chooser), TRUE);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  g_object_set_data_full (G_OBJECT (chooser), "pages", cyt_book_pages_new (session),
-                          (GDestroyNotify) cyt_book_pages_free);
-  g_signal_connect_object (chooser, "response", G_CALLBACK (on_file_chosen), failure, 0);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+  /* The window may let go of it meanwhile. */
+  g_object_set_data_full (G_OBJECT (chooser), "session", g_object_ref (session), g_object_unref);
 }

@@ -65,14 +65,18 @@ clear_view (const CytNavigator *navigator, CytBox object, CytVec3 *eye, CytVec3 
 {
   CytVec3 start = cyt_matrix_apply (&navigator->frame, *eye),
           way = cyt_matrix_apply_vector (&navigator->frame, cyt_vec3_sub (target, *eye));
-  float length = cyt_vec3_length (way), share = 0;
+  float length = cyt_vec3_length (way), first = NEAREST / length, share = first;
   CytHit hit;
+
+  /* Classmates who are on the spot already will not show. */
+  if (first >= CLEARED_SHARE)
+    return;
 
   /* From the far side first, since a ray does not see its way out of a solid. */
   if (cyt_stage_pick (navigator->stage,
                       (CytRay){ cyt_vec3_add_scaled (start, way, CLEARED_SHARE),
                                 cyt_vec3_scale (way, -1 / length) },
-                      CLEARED_SHARE * length, CYT_PLACEMENT_INVISIBLE, &hit)
+                      (CLEARED_SHARE - first) * length, CYT_PLACEMENT_INVISIBLE, &hit)
       && cyt_box_distance (object, hit.point) > 0)
     share = CLEARED_SHARE - hit.distance / length + CLEARANCE_SHARE;
   while (share < CLEARED_SHARE
@@ -82,7 +86,8 @@ clear_view (const CytNavigator *navigator, CytBox object, CytVec3 *eye, CytVec3 
            (CLEARED_SHARE - share) * length, CYT_PLACEMENT_INVISIBLE, &hit)
          && cyt_box_distance (object, hit.point) > 0)
     share += hit.distance / length + CLEARANCE_SHARE;
-  *eye = cyt_vec3_lerp (*eye, target, share);
+  if (share > first)
+    *eye = cyt_vec3_lerp (*eye, target, share);
 }
 
 /* Both are in the navigator's frame. */
