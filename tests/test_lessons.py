@@ -154,7 +154,7 @@ def test_nothing_that_is_sent_tells_one_deal_from_another(school, enrol):
 
 def test_a_newcomer_is_taught_to_move_test_and_claim(school, enrol):
     student = enrol(school)
-    assert student.heard[1].startswith("#Goal") and "hold W" in student.goal["text"]
+    assert "hold W" in student.goal["text"]
     student.send("move", [0, 1.6, 3], [0, 1, 0, 0])
     student.sync()
     assert "mentor" in student.goal["text"]
@@ -354,6 +354,7 @@ def test_a_crash_midway_loses_nothing(serve, enrol, module, sample):
     assert after.objects[after.look()[sample]] == markers[sample]
     assert after.offers["draft"] == "Half a no"
     after.proceed()
+    after.test(after.form.tests[0])
     after.press("Make a Claim")
     assert {name: part["value"] for name, part in after.form.questions.items()} == draft
     after.press("More Tests")

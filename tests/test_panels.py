@@ -122,6 +122,17 @@ def test_go_to_faces_an_object_from_its_vantage_or_from_our_side(mock, player):
     assert 31 < go_to(mock, player, posed)[0][0] < 36
 
 
+def test_a_classmate_on_our_spot_does_not_fill_the_view(mock, player):
+    red = ("Shape { geometry Box { size 1 1 0.1 } appearance Appearance {"
+           " material Material { diffuseColor 0 0 0 emissiveColor 1 0 0 } } }")
+    other = mock.add("Player", red, position=[0, 0, 8])
+    player.sees((255, 0, 0))
+    mock.send("Pose", other, [0, 0, 9.5], [0, 1, 0, 0])
+    player.sees((0, 0, 0))
+    player.send("move 0 0 12")
+    player.sees((255, 0, 0))
+
+
 def test_home_is_called_only_where_it_is_offered(mock, player):
     player.send("home")
     player.log.expect("no way home")

@@ -206,7 +206,6 @@ class WireStudent(Student):
         self.socket = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.input = self.socket.makefile(encoding="utf-8")
-        self.heard = []
         self.socket.sendall(login.encode() + b"\r\n")
         assert self.input.readline() == "#Ready|1|\n"
         self.send("hello", 1, KEY)
@@ -221,7 +220,6 @@ class WireStudent(Student):
 
     def wait(self, *directives):
         for line in self.input:
-            self.heard.append(line)
             name, values = self.read(line)
             if name in directives:
                 return name, values

@@ -196,6 +196,7 @@ static void
 fill_claim (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
 {
   const CytTask *task = item->task;
+  CytSet listed = 0;
 
   add_verdict (sheet, item);
   add_hints (sheet, item, flags);
@@ -205,14 +206,16 @@ fill_claim (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
                           cyt_task_get_candidate (task, i)->name);
   cyt_sheet_add_question (sheet, item, "one", CYT_FIELD_CLAIM, task->question, "", 0);
 
-  for (CytSet tests = cyt_item_list_tests_run (item); tests != 0; tests &= tests - 1)
+  /* The first run of each, so that a tick outlasts a repeat of its test. */
+  for (guint run = 0; run < item->runs->len; run++)
     {
-      g_autofree char *label =
-        cyt_words_for_results (task, item->subject, CYT_SET_OF (cyt_set_first (tests)));
-      g_autofree char *id =
-        cyt_item_get_entry_id (item, cyt_item_find_run (item, cyt_set_first (tests)));
+      CytSet test = CYT_SET_OF (g_array_index (item->runs, CytRun, run).test);
+      g_autofree char *label = cyt_words_for_results (task, item->subject, test);
+      g_autofree char *id = cyt_item_get_entry_id (item, run);
 
-      cyt_sheet_add_choice (sheet, label, id);
+      if (!(listed & test))
+        cyt_sheet_add_choice (sheet, label, id);
+      listed |= test;
     }
   cyt_sheet_add_question (
     sheet, item, "many", CYT_FIELD_EVIDENCE, _ ("Which of your results prove it?"),

@@ -14,6 +14,8 @@
 
 #define DRAG_PER_SCROLL 0.05 /* in picture heights */
 
+#define LONGEST_BUSY_MS 400
+
 typedef enum
 {
   DRAG_NONE,
@@ -29,6 +31,8 @@ struct _CytView
   CytSpace *space;
   CytRenderer *renderer;
   guint tick;
+  guint idle_source;
+  gint64 busy_since;
   guint rest_source;
   gboolean is_at_rest;
   CytDetail detail;
@@ -114,9 +118,36 @@ on_rest (gpointer user_data)
 }
 
 static gboolean
+on_idle (gpointer self)
+{
+  CYT_VIEW (self)->idle_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* A view that cannot keep up always has a frame due, and then no idle work, such as GTK's printing,
+ * would ever be done. */
+static gboolean
+must_skip_frame (CytView *self)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  if (self->idle_source != 0 && now - self->busy_since < LONGEST_BUSY_MS * G_TIME_SPAN_MILLISECOND)
+    return FALSE;
+
+  self->busy_since = now;
+  if (self->idle_source != 0)
+    return TRUE;
+  self->idle_source = g_idle_add_full (G_PRIORITY_LOW, on_idle, self, NULL);
+  return FALSE;
+}
+
+static gboolean
 on_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
   CytView *self = CYT_VIEW (widget);
+
+  if (must_skip_frame (self))
+    return G_SOURCE_CONTINUE;
 
   step (self);
 
@@ -144,6 +175,7 @@ stop_ticking (CytView *self)
   if (self->tick != 0)
     gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->tick);
   self->tick = 0;
+  g_clear_handle_id (&self->idle_source, g_source_remove);
   g_clear_handle_id (&self->rest_source, g_source_remove);
 }
 

@@ -179,6 +179,9 @@ place (CytGraph *self, CytStub *stub, const CytStub *holder)
                                       : cyt_stub_has_role (stub, CYT_THING_PLAYER) ? player_flags
                                                                                    : 0);
 
+  if (cyt_stub_has_role (stub, CYT_THING_PLAYER) && !stub->is_self)
+    cyt_space_keep_apart (stub->space, stub->socket);
+
   stub->hangs_from = holder_id;
   stub->is_shown = TRUE;
   g_ptr_array_add (self->shown, stub);

@@ -16,6 +16,8 @@ struct _CytSocket
   CytMount *mount;
   char *name;
   gboolean shows_placeholder;
+  CytPlacementFlags flags;
+  gboolean is_too_close;
 
   CytPose pose, from, to;
   double started, duration;
@@ -77,10 +79,20 @@ cyt_socket_holds (const CytSocket *self, const CytSocket *other)
 void
 cyt_socket_set_flags (CytSocket *self, CytPlacementFlags flags)
 {
+  self->flags = flags;
+  flags |= self->is_too_close ? CYT_PLACEMENT_INVISIBLE : 0;
   if (flags == self->mount->placement.own_flags)
     return;
   cyt_stage_set_flags (cyt_space_get_stage (self->space), self->mount, flags);
   cyt_space_wake (self->space);
+}
+
+void
+cyt_socket_avoid (CytSocket *self, CytVec3 camera, float radius)
+{
+  self->is_too_close =
+    cyt_vec3_distance (cyt_socket_get_world_matrix (self).origin, camera) < radius;
+  cyt_socket_set_flags (self, self->flags);
 }
 
 void

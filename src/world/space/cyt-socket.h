@@ -38,6 +38,8 @@ void cyt_socket_set_parent (CytSocket *self, CytSocket *parent);
 /* A socket holds itself. */
 gboolean cyt_socket_holds (const CytSocket *self, const CytSocket *other);
 void cyt_socket_set_flags (CytSocket *self, CytPlacementFlags flags);
+/* For the space: hides it, whatever its flags, while the camera is within @radius of it. */
+void cyt_socket_avoid (CytSocket *self, CytVec3 camera, float radius);
 
 /* Takes @model, which may be NULL, and starts it. */
 void cyt_socket_set_model (CytSocket *self, CytModel *model);

@@ -18,6 +18,7 @@ struct _CytSpace
   CytMixer *mixer;
   CytDocument *placeholders[CYT_N_PLACEHOLDERS];
   GHashTable *gliders;
+  GHashTable *kept_apart; /* of CytSocket */
 
   CytNavigator navigator;
   CytNavigationMode fallback_mode;

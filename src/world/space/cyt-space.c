@@ -6,6 +6,7 @@
 #define UNSEEN_STEP_SECONDS 0.05
 /* After a stall the user is not flung across the room. */
 #define LONGEST_STEP_SECONDS 0.25
+#define PERSONAL_SPACE 0.8f
 #define LONGEST_SLEEP_SECONDS 3600.0
 /* An animation that catches up may bring another into view. */
 #define MAX_CATCHING_UP 4
@@ -139,6 +140,18 @@ has_arrived (gpointer socket, gpointer unused, gpointer now)
   return !cyt_socket_advance (socket, *(double *) now);
 }
 
+static void
+keep_apart (CytSpace *self, CytVec3 camera)
+{
+  float radius = PERSONAL_SPACE * cyt_matrix_max_scale (&self->navigator.frame);
+  GHashTableIter iter;
+  CytSocket *socket;
+
+  for (g_hash_table_iter_init (&iter, self->kept_apart);
+       g_hash_table_iter_next (&iter, (gpointer *) &socket, NULL);)
+    cyt_socket_avoid (socket, camera, radius);
+}
+
 static gboolean
 equal_cameras (const CytCamera *a, const CytCamera *b)
 {
@@ -197,6 +210,7 @@ step (CytSpace *self)
   CytCamera camera = cyt_space_get_camera (self);
 
   note_pace (self, &camera);
+  keep_apart (self, camera.position);
   cyt_stage_observe_regions (self->stage, &camera);
   cyt_space_update_stage (self);
   cyt_mixer_update (self->mixer, self->stage, &camera);
@@ -260,6 +274,7 @@ void
 cyt_space_forget_socket (CytSpace *self, CytSocket *socket)
 {
   g_hash_table_remove (self->gliders, socket);
+  g_hash_table_remove (self->kept_apart, socket);
   if (self->ridden == socket)
     self->ridden = NULL;
   if (self->guide == socket)
@@ -280,6 +295,12 @@ cyt_space_look_through (CytSpace *self, CytSocket *socket)
 {
   self->guide = socket;
   cyt_space_wake (self);
+}
+
+void
+cyt_space_keep_apart (CytSpace *self, CytSocket *socket)
+{
+  g_hash_table_add (self->kept_apart, socket);
 }
 
 gboolean
@@ -358,6 +379,7 @@ cyt_space_finalize (GObject *object)
   for (guint i = 0; i < CYT_N_PLACEHOLDERS; i++)
     g_clear_object (&self->placeholders[i]);
   g_hash_table_unref (self->gliders);
+  g_hash_table_unref (self->kept_apart);
   g_hash_table_unref (self->problem_details);
   g_object_unref (self->problems);
 
@@ -392,6 +414,7 @@ cyt_space_init (CytSpace *self)
   self->pointer = cyt_pointer_new (self->stage);
   self->mixer = cyt_mixer_new ();
   self->gliders = g_hash_table_new (NULL, NULL);
+  self->kept_apart = g_hash_table_new (NULL, NULL);
   self->problems = g_list_store_new (CYT_TYPE_PROBLEM);
   self->problem_details = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   cyt_navigator_init (&self->navigator, self->stage);

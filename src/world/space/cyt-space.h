@@ -56,6 +56,9 @@ void cyt_space_freeze_time (CytSpace *self, double time);
 void cyt_space_ride (CytSpace *self, CytSocket *socket);
 /* Keeps the camera at the pose of @socket, which is beside the player's, until it is given NULL. */
 void cyt_space_look_through (CytSpace *self, CytSocket *socket);
+/* Hides @socket whenever the camera is all but inside it, for as long as it lasts. A class that
+ * goes to one thing stands on one spot. */
+void cyt_space_keep_apart (CytSpace *self, CytSocket *socket);
 /* Whether the camera rides in @socket, or in something that it holds. */
 gboolean cyt_space_is_within (CytSpace *self, const CytSocket *socket);
 /* Binds @viewpoint, and has the camera fly there. */
