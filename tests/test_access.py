@@ -34,7 +34,7 @@ def test_module_1_through_at_spi_alone(listen, gl):
 def check_controls(reader, window, sign):
     """Each has a name, and the keyboard gets to each or to its group."""
     reader.sees(sign)
-    controls = {item: reader.role_of(item) for item in reader.wait_for(reader.controls, "controls")}
+    controls = {item: reader.role_of(item) for item in reader.list_controls()}
     assert [role for item, role in controls.items()
             if not item.name and role != "scroll pane"] == []
 
@@ -45,7 +45,7 @@ def check_controls(reader, window, sign):
 
     def has_visited_all():
         window.do("key", "Tab")
-        wanted.difference_update(reader.items("focused"))
+        wanted.difference_update(reader.focused())
         return not wanted
 
     try:

@@ -101,7 +101,8 @@ def test_every_text_that_a_lesson_shows_is_translated(serve, join, lesson):
             client.send("call", number, leads[-1], "activate", [])
         elif actions:
             _, verb, arguments, *_ = chance.choice(actions)
-            client.send("call", number, client.me, verb, [*arguments, choose_answers(parts, chance)])
+            answers = choose_answers(parts, chance)
+            client.send("call", number, client.me, verb, [*arguments, answers])
         else:
             client.send("call", number, client.me, "guide", [chance.randrange(-1, 8)])
 

@@ -20,7 +20,7 @@ def prove(reader, specimen, place):
     suspects = possible = SUSPECTS[place]
     results = {}
     reader.sees("Make a Claim")
-    offered = {item.name for item in reader.wait_for(reader.controls, "the tests")}
+    offered = {item.name for item in reader.list_controls()}
     kit = [test for test in next(iter(suspects.values())) if test in offered]
 
     def run(test):

@@ -3,7 +3,6 @@
 import collections
 import os
 import re
-import struct
 import subprocess
 
 from gi.repository import Gio, GLib
@@ -13,7 +12,7 @@ from .programs import PATIENCE, wait_for
 ATSPI = "org.a11y.atspi."
 ROOT = "/org/a11y/atspi/accessible/root"
 STATES = {"focusable": 11, "focused": 12, "sensitive": 24, "showing": 25, "visible": 30}
-SCROLL_PANE, NOTIFICATION = 49, 101
+NOTIFICATION = 101
 MATCH_ALL, CANONICAL_ORDER, LABELLED_BY = 1, 1, 2
 
 Item = collections.namedtuple("Item", "owner path name")
@@ -69,22 +68,30 @@ class Reader:
     def hears(self, pattern):
         return wait_for(lambda: re.search(pattern, self.all_announced()), f"to hear {pattern}")
 
-    def _search(self, within, states, roles=()):
-        def as_words(bits, count):
-            return struct.unpack(f"<{count}i", sum(1 << bit for bit in bits).to_bytes(4 * count,
-                                                                                      "little"))
-
-        rule = (as_words([STATES[state] for state in states], 2), MATCH_ALL, {}, MATCH_ALL,
-                as_words(roles, 4), MATCH_ALL, [], MATCH_ALL, False)
+    def _search(self, within, states):
+        rule = ([sum(1 << STATES[state] for state in states), 0], MATCH_ALL, {}, MATCH_ALL,
+                [0] * 4, MATCH_ALL, [], MATCH_ALL, False)
         return self.call(*within, ATSPI + "Collection.GetMatches", "((aiia{ss}iaiiasib)uib)", rule,
                          CANONICAL_ORDER, 0, True)[0]
 
-    def _name(self, *place):
-        """Its own, or that of its label."""
-        return self.get(*place, "Accessible.Name") or " ".join(
-            self.get(*label, "Accessible.Name")
-            for kind, labels in self.call(*place, ATSPI + "Accessible.GetRelationSet")[0]
-            if kind == LABELLED_BY for label in labels)
+    def _name_all(self, places):
+        """Each goes by its own name, or by its label's. All are asked at once, because the window
+        may draw a frame between one question and the next."""
+        results = {}
+        for place in places:
+            self.bus.call(*place, "org.freedesktop.DBus.Properties", "Get",
+                          GLib.Variant("(ss)", (ATSPI + "Accessible", "Name")), None,
+                          Gio.DBusCallFlags.NONE, 1000 * PATIENCE, None,
+                          lambda bus, result, place: results.update({place: result}), place)
+        while len(results) < len(places):
+            GLib.MainContext.default().iteration(True)
+        return [Item(*place, self.bus.call_finish(results[place])[0] or self._label(*place))
+                for place in places]
+
+    def _label(self, *place):
+        relations = self.call(*place, ATSPI + "Accessible.GetRelationSet")[0]
+        return " ".join(self.get(*label, "Accessible.Name") for kind, labels in relations
+                        if kind == LABELLED_BY for label in labels)
 
     def _list_windows(self):
         def children(owner, path):
@@ -95,16 +102,25 @@ class Reader:
                 if self.within in (None, self.get(*window, "Accessible.Name"))]
 
     def items(self, *states):
-        """All that is on the screen, or can be scrolled onto it, and has these states."""
-        found = []
-        for window in self._list_windows():
-            found += self._search(window, ["showing", *states])
-            for pane in self._search(window, ["showing"], [SCROLL_PANE]):
-                found += self._search(pane, ["visible", *states])
-        return [Item(*each, self._name(*each)) for each in dict.fromkeys(found)]
+        """All that is on the screen and has these states."""
+        return self._name_all([each for window in self._list_windows()
+                               for each in self._search(window, ["showing", *states])])
+
+    def focused(self):
+        return self._name_all([each for window in self._list_windows()
+                               for each in self._search(window, ["focused"])])
 
     def controls(self):
-        return self.items("focusable", "sensitive")
+        """Those on the screen, and then those that can be scrolled onto it."""
+        shown = self.items("focusable", "sensitive")
+        yield from shown
+        for pane in shown:
+            if self.role_of(pane) == "scroll pane":
+                yield from self._name_all(self._search(pane[:2],
+                                                       ["visible", "focusable", "sensitive"]))
+
+    def list_controls(self):
+        return self.wait_for(lambda: set(self.controls()), "the controls")
 
     def role_of(self, item):
         return self.call(item.owner, item.path, ATSPI + "Accessible.GetRoleName")[0]
@@ -120,10 +136,10 @@ class Reader:
         return wait_for(attempt, what)
 
     def sees(self, pattern):
-        def look():
-            return next(filter(None, (re.match(pattern, item.name) for item in self.items())), None)
+        def has(items):
+            return any(re.match(pattern, item.name) for item in items)
 
-        return self.wait_for(look, pattern)
+        self.wait_for(lambda: has(self.controls()) or has(self.items()), pattern)
 
     def act(self, pattern, interface, method, *arguments):
         def attempt():
