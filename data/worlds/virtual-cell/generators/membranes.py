@@ -74,7 +74,7 @@ def scatter(document: vrml.Document, models: Sequence[Model], places: Sequence[V
 
 
 def region(name: str, x: float, y: float) -> str:
-    return vrml.intangible(vrml.placed(at(x, y, 1), labels.name_plate(name, 1)))
+    return vrml.intangible(vrml.placed(at(x, y, 3), labels.name_plate(name, 1.1)))
 
 
 def mitochondrion(path: pathlib.Path) -> None:
@@ -127,8 +127,8 @@ def mitochondrion(path: pathlib.Path) -> None:
         vrml.shapes(baked([tube(loop, 0.5, palette.SKY, 4, closed=True)], 1, 0.09)),
         labels.callout("DNA", 2.4, loop[11], loop[11] + Vec(0, -6, 7)),
         labels.callout("Outer membrane", 2, swaying([Vec(-48, 0, 0)])[0], Vec(-62, 8, 1)),
-        labels.callout("Inner membrane", 0.8, Vec(-15, -12, 0), Vec(-19, -9, 1.5)),
-        region("Matrix", -1, 12), region("Intermembrane space", 2, -8.6))
+        labels.callout("Inner membrane", 0.9, Vec(-23, -12, 0), Vec(-23, -9, 1.5)),
+        region("Matrix", -1, 12), region("Intermembrane space", 5, -8.6))
     document.save(path)
 
 
@@ -159,7 +159,7 @@ def thylakoid(path: pathlib.Path) -> None:
         document.copies(vrml.shapes(baked(stack, 3, 0.4, viewer=Z)), list(map(put, feet))),
         vrml.shapes(baked(lamellae, 1)),
         labels.callout("Granum", 1, Vec(-29.5, 10, 0), Vec(-21, 14, 1)),
-        labels.callout("Thylakoid membrane", 0.8, Vec(-13, -12, 0), Vec(-17, -9, 1.5)),
+        labels.callout("Thylakoid membrane", 0.9, Vec(-16, -12, 0), Vec(-18, -9.2, 1.5)),
         region("Stroma", -1, 12), region("Thylakoid space", 0, -8.6))
     document.save(path)
 
