@@ -117,6 +117,7 @@ fill_tests (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
   const CytTask *task = item->task;
   const CytItem *present = item->attempt->items->pdata[item->attempt->present];
   CytSet withheld = CYT_SET_BELOW (task->tests->len) & ~item->kit;
+  gboolean has_fresh_run = (int) item->runs->len > item->runs_before_part;
   g_autofree char *lacking = cyt_words_for_names (task->tests, withheld);
   g_autofree char *present_name = cyt_item_get_name (present);
   g_autofree char *back = g_strdup_printf (_ ("Back to %s"), present_name);
@@ -138,7 +139,7 @@ fill_tests (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
   add_tests (sheet, item);
   if (withheld != 0)
     cyt_sheet_add_label (sheet, "caption", NULL, _ ("Your kit has run out of: %s."), lacking);
-  if (item->runs->len > 0)
+  if (has_fresh_run)
     cyt_sheet_add_entry (sheet, item, item->runs->len - 1);
   else if (!(flags & CYT_SCREEN_HINT))
     cyt_sheet_add_page (sheet, task->page);
@@ -147,10 +148,9 @@ fill_tests (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
     add_show_button (sheet, back, present, CYT_SCREEN_TESTS);
   else if (cyt_item_is_control (item) || item->is_done)
     add_next_button (sheet);
-  else
+  else if (item->part < 0 || has_fresh_run)
     {
-      add_show_button (sheet,
-                       item->verdict != CYT_VERDICT_RIGHT ? _ ("Make a Claim")
+      add_show_button (sheet, item->verdict != CYT_VERDICT_RIGHT ? _ ("Make a Claim")
                        : item->part < 0                   ? _ ("Choose a Repair")
                                                           : _ ("Try Another Repair"),
                        item, 0);
