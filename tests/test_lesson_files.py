@@ -60,6 +60,7 @@ SLIPS = [
     ("food-tests", "tasks 0 candidates 1 results", ["blue"], "each of the 3 tests, and has 1"),
     ("food-tests", "tasks 0 candidates 1 results 2", "violet", "tells “Glucose” from “Milk powder"),
     ("food-tests", "tasks 0 candidates 1 results 2", "Blue", "spelt both “blue” and “Blue”"),
+    ("food-tests", "tasks 0 candidates 1 results 2", "ｂlue.", "spelt both “blue” and “ｂlue.”"),
     ("food-tests", "tasks 0 draws", [{}] * 5, "draw 5 may find nothing left"),
     ("food-tests", "tasks 0 hints 0 cited", {"Iodine": "red"}, "no candidate gives “red”"),
     ("food-tests", "tasks 0 repair_points", 5, "repairs need a “control”"),

@@ -98,11 +98,22 @@ check_meter (const CytMeter *meter, GError **error)
   return TRUE;
 }
 
+/* Returns: what is left without letter case, spaces, and a full stop or the like at the end */
+static char *
+fold (const char *text)
+{
+  g_autofree char *plain = g_utf8_normalize (text, -1, G_NORMALIZE_NFKC);
+  g_autofree char *small = g_utf8_casefold (plain, -1);
+  g_autoptr (GRegex) slight = g_regex_new ("[\\s\\p{Cf}]|[.,;:!]+$", 0, 0, NULL);
+
+  return g_regex_replace_literal (slight, small, -1, 0, "", 0, NULL);
+}
+
 static gboolean
 link_test (const CytTask *task, guint index, GError **error)
 {
   CytTest *test = task->tests->pdata[index];
-  const char *result;
+  g_autoptr (GPtrArray) folded = g_ptr_array_new_with_free_func (g_free);
 
   if (!check_name (task->meters, cyt_find_named, "meters", test->meter_name, error)
       || !check_name (task->tests, cyt_find_named, "tests", test->like_name, error))
@@ -115,23 +126,19 @@ link_test (const CytTask *task, guint index, GError **error)
   for (guint row = 0; row < task->candidates->len; row++)
     {
       const CytValue *known = test->meter != NULL ? test->meter->levels : test->seen;
-
-      result = cyt_task_get_result (task, row, index);
+      const char *result = cyt_task_get_result (task, row, index);
       if (known != NULL && cyt_value_lookup (known, result) == NULL)
         return cyt_refuse (error, _ ("“%s” gives “%s”, which is not in its %s"),
                            cyt_task_get_candidate (task, row)->name, result,
                            test->meter != NULL ? "meter" : "seen");
 
-      g_autofree char *folded = g_utf8_casefold (result, -1);
+      g_ptr_array_add (folded, fold (result));
 
-      for (guint other = 0; other < row; other++)
-        {
-          const char *rival = cyt_task_get_result (task, other, index);
-          g_autofree char *folded_rival = g_utf8_casefold (rival, -1);
+      const char *first =
+        cyt_task_get_result (task, cyt_find_text (folded, folded->pdata[row]), index);
 
-          if (g_str_equal (folded, folded_rival) && !g_str_equal (result, rival))
-            return cyt_refuse (error, _ ("one result is spelt both “%s” and “%s”"), rival, result);
-        }
+      if (!g_str_equal (result, first))
+        return cyt_refuse (error, _ ("one result is spelt both “%s” and “%s”"), first, result);
     }
   return TRUE;
 }

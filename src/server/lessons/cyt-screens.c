@@ -150,7 +150,8 @@ fill_tests (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
     add_next_button (sheet);
   else if (item->part < 0 || has_fresh_run)
     {
-      add_show_button (sheet, item->verdict != CYT_VERDICT_RIGHT ? _ ("Make a Claim")
+      add_show_button (sheet,
+                       item->verdict != CYT_VERDICT_RIGHT ? _ ("Make a Claim")
                        : item->part < 0                   ? _ ("Choose a Repair")
                                                           : _ ("Try Another Repair"),
                        item, 0);
