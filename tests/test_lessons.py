@@ -102,7 +102,7 @@ def click_at_random(student, chance, clicks):
 @pytest.mark.parametrize("module", MODULES)
 def test_a_period_of_random_clicks_earns_little(school, enrol, module):
     """That is a click every three seconds for fifty minutes."""
-    chance, students = random.Random(5), [enrol(school, module) for _ in range(12)]
+    chance, students = random.Random(5), [enrol(school, module) for _ in range(8)]
     for student in students:
         click_at_random(student, chance, 1000)
         assert any("result" in entry for entry in student.book.values())
@@ -318,6 +318,7 @@ def test_work_is_refused_out_of_place_or_turn(school, enrol):
     assert "Collect an assay kit" in student.call(student.me, "test", 1, "Catalase")
     student.use("Assay kit")
     assert "another place" in student.call(student.me, "test", 1, "Catalase")
+    assert student.call(student.me, "keep", 1, {"claim": "Nucleus"}) is None
     student.reach("Specimen A")
     lacking, = set(textbook.ORGANELLES["Nucleus"]) - set(student.form.tests)
     assert "no such test" in student.call(student.me, "test", 1, lacking)

@@ -141,8 +141,9 @@ open_item (CytStudent *self, CytItem *item, CytScreenFlags flags)
     cyt_player_tell (self->player, "Approach", "o", sight->id);
 }
 
+/* A draft may come from @anywhere, since the last may be sent on the way out of the room. */
 static gboolean
-check_item (const CytStudent *self, const CytItem *item, GError **error)
+check_item (const CytStudent *self, const CytItem *item, gboolean anywhere, GError **error)
 {
   const CytItem *obstacle = cyt_item_get_obstacle (item);
 
@@ -150,7 +151,7 @@ check_item (const CytStudent *self, const CytItem *item, GError **error)
     return cyt_refuse (error, _ ("This lesson is closed."));
   if (obstacle != NULL)
     return cyt_refuse (error, _ ("There is something to do first: %s."), T_ (obstacle->task->goal));
-  return is_within_reach (self, item)
+  return anywhere || is_within_reach (self, item)
          || cyt_refuse (error, _ ("That is in another place: %s."),
                         T_ (cyt_object_get_name (get_room (self, item))));
 }
@@ -356,7 +357,7 @@ run_verb (const CytCall *call, GError **error)
 
   if (self == NULL || (verbs[i].works_on_item && item == NULL))
     cyt_refuse (error, _ ("Your lesson has no such part."));
-  else if ((!verbs[i].works_on_item || check_item (self, item, error))
+  else if ((!verbs[i].works_on_item || check_item (self, item, verbs[i].run == do_keep, error))
            && verbs[i].run (self, item, call->arguments, error))
     return cyt_value_new_int (0);
   return NULL;
@@ -369,7 +370,7 @@ visit (CytStudent *self, CytItem *item, CytScreenFlags flags)
 {
   g_autoptr (GError) error = NULL;
 
-  if (check_item (self, item, &error))
+  if (check_item (self, item, FALSE, &error))
     {
       open_item (self, item, flags);
       return;

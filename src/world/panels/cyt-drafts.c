@@ -78,6 +78,7 @@ cyt_drafts_follow (CytDrafts *self, CytForm *form)
 {
   /* The last form's may have the same verb. */
   cyt_drafts_flush (self);
+  g_clear_pointer (&self->failure, g_free);
   if (form->draft.value != NULL)
     g_signal_connect_object (form, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
 }
