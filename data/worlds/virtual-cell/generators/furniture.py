@@ -1,4 +1,4 @@
-"""The robots, and the other things that a student clicks. Each faces +Z, and is in metres."""
+"""The robots, the stations and the other furniture. Each faces +Z, and is in metres."""
 
 import math
 import pathlib
@@ -121,15 +121,14 @@ def cabinet(width: float, depth: float, doors: int) -> Model:
 
 
 def bench(path: pathlib.Path) -> None:
-    meter = [slab(Vec(0, 0.17, 0), Vec(0.5, 0.34, 0.16), WHITE),
-             panel(Vec(0, 0.18, 0.083), 0.41, 0.23, NIGHT)]
-    trace = tube([Vec(x, y, 0.09) for x, y in ((-0.18, 0.27), (-0.07, 0.26), (0.07, 0.14),
-                                               (0.18, 0.125))], 0.006, palette.GOLD, 4)
-    model = [*cabinet(2.2, 0.85, 4), *moved(microscope(), at(0.8, 0.9, -0.05, -2.2, scale=1.15)),
-             *moved([*meter, trace.plain()], at(0.15, 0.9, -0.22)),
-             *moved(flask(palette.GREEN), at(-0.35, 0.9, -0.25)),
-             *moved(flask(palette.CORAL), at(-0.55, 0.9, -0.3, scale=0.8))]
-    save_button(vrml.Document(), path, solid(model), shadow(1.2, 0.52, 8))
+    """The mat is kept clear for a lesson's samples."""
+    mat = slab(Vec(0.15, 0.9, 0.15), Vec(1.3, 0.008, 0.36), lighter(palette.SKY), 0.003)
+    model = [*cabinet(2.2, 0.85, 4), mat.plain(),
+             *moved(microscope(), at(0.9, 0.9, -0.2, -2.2, scale=1.15)),
+             *moved(flask(palette.GREEN), at(-0.75, 0.9, -0.3))]
+    document = vrml.Document()
+    document.add(solid(model), shadow(1.2, 0.52, 8))
+    document.save(path)
 
 
 def kit(path: pathlib.Path) -> None:

@@ -1,4 +1,4 @@
-"""The laboratory itself, in metres. What can be clicked in it is furniture."""
+"""The laboratory itself, in metres. world.json adds its furniture."""
 
 import itertools
 import math
