@@ -154,7 +154,7 @@ def test_nothing_that_is_sent_tells_one_deal_from_another(school, enrol):
 
 def test_a_newcomer_is_taught_to_move_test_and_claim(school, enrol):
     student = enrol(school)
-    assert "hold W" in student.goal["text"]
+    assert "hold ↑" in student.goal["text"]
     student.send("move", [0, 1.6, 3], [0, 1, 0, 0])
     student.sync()
     assert "mentor" in student.goal["text"]

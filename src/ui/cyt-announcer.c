@@ -8,10 +8,44 @@
 
 /* A screen reader asks for the text some time after it hears of it. */
 #define NOTICE_SECONDS 30
-/* What one command sets off is said together, and in order. */
-#define GATHERING_MS 150
+/* What one command sets off is said together, and after any move of the focus, which would cut it
+ * short. */
+#define GATHERING_MS 300
 /* In a flood of chat, the rest is there to be read. */
 #define MAX_GATHERED 4000
+
+#define CYT_TYPE_NOTICE (cyt_notice_get_type ())
+G_DECLARE_FINAL_TYPE (CytNotice, cyt_notice, CYT, NOTICE, AtkObject)
+
+struct _CytNotice
+{
+  AtkObject parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (CytNotice, cyt_notice, ATK_TYPE_OBJECT)
+
+/* Orca takes an object with no state for one that has gone. */
+static AtkStateSet *
+cyt_notice_ref_state_set (AtkObject *object)
+{
+  AtkStateType states[] = { ATK_STATE_ENABLED, ATK_STATE_SENSITIVE, ATK_STATE_SHOWING,
+                            ATK_STATE_VISIBLE };
+  AtkStateSet *set = atk_state_set_new ();
+
+  atk_state_set_add_states (set, states, G_N_ELEMENTS (states));
+  return set;
+}
+
+static void
+cyt_notice_class_init (CytNoticeClass *klass)
+{
+  ATK_OBJECT_CLASS (klass)->ref_state_set = cyt_notice_ref_state_set;
+}
+
+static void
+cyt_notice_init (CytNotice *self)
+{
+}
 
 static gboolean
 keep_no_longer (gpointer notice)
@@ -23,7 +57,7 @@ keep_no_longer (gpointer notice)
 void
 cyt_announce (GtkWidget *widget, const char *text)
 {
-  AtkObject *notice = g_object_new (ATK_TYPE_OBJECT, NULL);
+  AtkObject *notice = g_object_new (CYT_TYPE_NOTICE, NULL);
 
   atk_object_set_role (notice, ATK_ROLE_NOTIFICATION);
   atk_object_set_name (notice, text);

@@ -55,7 +55,9 @@ class Reader:
     def _on_showing(self, bus, owner, path, interface, name, values):
         try:
             role = values[1] and self.call(owner, path, ATSPI + "Accessible.GetRole")[0]
-            if role == NOTIFICATION:
+            # Orca ignores one that has no state.
+            if role == NOTIFICATION and any(self.call(owner, path,
+                                                      ATSPI + "Accessible.GetState")[0]):
                 self.announced.append(self.get(owner, path, "Accessible.Name"))
         except GLib.Error:
             pass  # a widget that has gone since
