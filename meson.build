@@ -21,6 +21,7 @@ pkglibexecdir = prefix / get_option('libexecdir') / 'cytosol'
 plugindir = libdir / 'cytosol' / 'plugins'
 schemadir = datadir / 'glib-2.0' / 'schemas'
 worlddir = datadir / 'cytosol' / 'worlds'
+templatedir = datadir / 'cytosol' / 'plugin-template'
 moodir = datadir / 'cytosol' / 'moo'
 
 config = configuration_data()
@@ -34,6 +35,7 @@ config.set_quoted('CYT_SCHEMADIR', schemadir)
 config.set_quoted('CYT_MOODIR', moodir)
 config.set_quoted('CYT_PLUGINDIR', plugindir)
 config.set_quoted('CYT_EXTENSIONDIR', prefix / 'extensions' / 'plugins')
+config.set_quoted('CYT_TEMPLATEDIR', templatedir)
 config.set_quoted('CYT_WORLDDIR', worlddir)
 config.set_quoted('CYT_LESSONDIR', datadir / 'cytosol' / 'lessons')
 configure_file(output: 'config.h', configuration: config)

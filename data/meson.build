@@ -48,6 +48,7 @@ install_subdir('worlds/playground', install_dir: worlddir)
 subdir('worlds/virtual-cell')
 install_subdir('lessons', install_dir: datadir / 'cytosol')
 
+install_subdir('plugin-template', install_dir: fs.parent(templatedir))
 install_subdir('moo', install_dir: fs.parent(moodir))
 foreach model : ['button', 'dial', 'flask', 'helix', 'lamp', 'parts', 'pavilion']
   install_data('worlds/playground' / model + '.wrl', install_dir: moodir / 'demo')

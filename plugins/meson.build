@@ -10,7 +10,7 @@ foreach name : ['generic', 'generic-io', 'gfsd', 'item', 'player', 'portal', 'sc
   endif
 
   shared_module(name, sources,
-    dependencies: world_dep,
+    dependencies: plugin_dep,
     gnu_symbol_visibility: 'hidden',
     install: true,
     install_dir: plugindir,

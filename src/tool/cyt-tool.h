@@ -17,9 +17,12 @@ int cyt_tool_check (int argc, char **argv);
 int cyt_tool_info (int argc, char **argv);
 int cyt_tool_load (int argc, char **argv);
 int cyt_tool_moo_install (int argc, char **argv);
+int cyt_tool_new_plugin (int argc, char **argv);
 int cyt_tool_play (int argc, char **argv);
+int cyt_tool_plugins (int argc, char **argv);
 int cyt_tool_snapshot (int argc, char **argv);
 int cyt_tool_status (int argc, char **argv);
+int cyt_tool_try (int argc, char **argv);
 
 #define CYT_TOOL_WIDTH 1280
 #define CYT_TOOL_HEIGHT 720

@@ -8,7 +8,7 @@ pango_dep = dependency('pangocairo')
 pixbuf_dep = dependency('gdk-pixbuf-2.0')
 
 # The one copy of the world, and of all below it, in a client process.
-libcytosol = shared_library('cytosol',
+libcytosol_private = shared_library('cytosol-private',
   'class/cyt-book-export.c',
   'class/cyt-classroom.c',
   'class/cyt-student.c',
@@ -43,6 +43,8 @@ libcytosol = shared_library('cytosol',
   'things/cyt-conversion.c',
   'things/cyt-plugins.c',
   'things/cyt-thing.c',
+  'things/cyt-thing-files.c',
+  'things/cyt-thing-panels.c',
   'travel/cyt-attachment.c',
   'travel/cyt-avatar.c',
   'travel/cyt-bag.c',
@@ -56,7 +58,7 @@ libcytosol = shared_library('cytosol',
   soversion: plugin_abi,
   install: true,
 )
-world_dep = declare_dependency(link_with: libcytosol, dependencies: [base_dep, pango_dep.partial_dependency(compile_args: true), pixbuf_dep.partial_dependency(compile_args: true)])
+world_dep = declare_dependency(link_with: libcytosol_private, dependencies: [base_dep, pango_dep.partial_dependency(compile_args: true), pixbuf_dep.partial_dependency(compile_args: true)])
 
 media_worker = executable('cytosol-media-worker', 'media/cyt-media-worker.c',
   dependencies: [base_dep, dependency('gstreamer-app-1.0')],
@@ -64,15 +66,4 @@ media_worker = executable('cytosol-media-worker', 'media/cyt-media-worker.c',
   install_dir: pkglibexecdir,
 )
 
-header_dir = 'cytosol-@0@'.format(plugin_abi)
-install_headers('things' / 'cyt-thing.h', subdir: header_dir / 'world' / 'things')
-install_headers('..' / 'wire' / 'cyt-value.h', subdir: header_dir / 'wire')
-
-import('pkgconfig').generate(
-  name: 'cytosol',
-  description: 'For writing Cytosol plugins',
-  libraries: ['-L${libdir}', '-lcytosol'],
-  requires: ['gio-2.0', 'gmodule-no-export-2.0'],
-  subdirs: header_dir,
-  variables: ['plugindir=${libdir}/cytosol/plugins'],
-)
+subdir('things')

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/preferences/cyt-controls-page.h"
+#include "ui/preferences/cyt-plugins-page.h"
 #include "ui/preferences/cyt-preference-rows.h"
 
 static void
@@ -46,6 +47,7 @@ static const struct
   { N_ ("Display"), fill_display },
   { N_ ("Controls"), cyt_controls_page_fill },
   { N_ ("Files"), fill_files },
+  { N_ ("Plugins"), cyt_plugins_page_fill },
 };
 
 static GtkWidget *

@@ -42,6 +42,7 @@ struct _CytSession
   guint move_source;
   gboolean has_unsent_move;
   guint nearby_source;
+  guint awaited_tasks;
 };
 
 G_DEFINE_FINAL_TYPE (CytSession, cyt_session, G_TYPE_OBJECT)
@@ -74,6 +75,20 @@ cyt_session_note_geometry (CytSession *self, const CytStub *stub)
   if (stub->holds_player)
     cyt_graph_bind_room (self->graph);
   queue_nearby (self);
+}
+
+static void
+on_task_completed (CytSession *self)
+{
+  self->awaited_tasks--;
+}
+
+void
+cyt_session_await_task (CytSession *self, GTask *task)
+{
+  self->awaited_tasks++;
+  g_signal_connect_object (task, "notify::completed", G_CALLBACK (on_task_completed), self,
+                           G_CONNECT_SWAPPED);
 }
 
 /* The player's own movement */
@@ -335,8 +350,15 @@ cyt_session_choose (CytSession *self, CytCard *window, guint command)
   if (!cyt_value_unpack (cyt_value_get_item (window->commands, command), "ssl", &label, &verb,
                          &arguments))
     return;
-  cyt_session_act (self, window->object, verb, arguments);
+  /* It closes first, since the Thing may open another in its place. */
+  g_autoptr (CytCard) held = g_object_ref (window);
+  const CytStub *stub = cyt_graph_lookup (self->graph, window->object);
+
   cyt_session_close_window (self, window->id);
+  if (stub != NULL && stub->thing != NULL)
+    CYT_THING_GET_CLASS (stub->thing)->chosen (stub->thing, verb, arguments);
+  else
+    cyt_session_act (self, window->object, verb, arguments);
 }
 
 static void
@@ -408,7 +430,7 @@ gboolean
 cyt_session_is_settled (CytSession *self)
 {
   return self->asset_base != NULL && !cyt_link_is_interrupted (self->link)
-         && cyt_graph_is_complete (self->graph)
+         && cyt_graph_is_complete (self->graph) && self->awaited_tasks == 0
          && !cyt_loader_is_busy (cyt_space_get_loader (self->space))
          && !cyt_link_is_departing (self->link) && !cyt_bag_is_busy (self->bag)
          && !cyt_album_is_busy (self->album) && !cyt_calls_are_pending (self->calls)

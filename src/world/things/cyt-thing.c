@@ -91,12 +91,19 @@ ignore_update (CytThing *self, const char *name, CytValue *value)
 }
 
 static void
+call_chosen_verb (CytThing *self, const char *verb, CytValue *arguments)
+{
+  cyt_thing_call_async (self, verb, arguments, NULL, NULL, NULL);
+}
+
+static void
 cyt_thing_class_init (CytThingClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = cyt_thing_finalize;
 
   klass->represented = klass->geometry_ready = klass->moved = do_nothing;
   klass->updated = ignore_update;
+  klass->chosen = call_chosen_verb;
 }
 
 static void
@@ -123,17 +130,16 @@ void
 cyt_thing_discard (CytThing *self)
 {
   CytThingPrivate *priv = cyt_thing_get_instance_private (self);
-  CytStub *stub = g_steal_pointer (&priv->stub);
-
+  cyt_thing_close_window (self);
   cancel_request (&priv->geometry);
   cancel_request (&priv->decoration);
   g_clear_pointer (&priv->decoration_socket, cyt_socket_free);
-  cyt_socket_set_model (stub->socket, NULL);
+  cyt_socket_set_model (((CytStub *) g_steal_pointer (&priv->stub))->socket, NULL);
   g_object_unref (self);
 }
 
-static CytStub *
-get_stub (CytThing *self)
+CytStub *
+cyt_thing_get_stub (CytThing *self)
 {
   return ((CytThingPrivate *) cyt_thing_get_instance_private (self))->stub;
 }
@@ -147,19 +153,20 @@ cyt_thing_get_id (CytThing *self)
 gboolean
 cyt_thing_is_self (CytThing *self)
 {
-  return get_stub (self) != NULL && get_stub (self)->is_self;
+  return cyt_thing_get_stub (self) != NULL && cyt_thing_get_stub (self)->is_self;
 }
 
 CytValue *
 cyt_thing_get_value (CytThing *self, const char *name)
 {
-  return get_stub (self) != NULL ? cyt_stub_get_value (get_stub (self), name) : NULL;
+  return cyt_thing_get_stub (self) != NULL ? cyt_stub_get_value (cyt_thing_get_stub (self), name)
+                                           : NULL;
 }
 
 void
 cyt_thing_report (CytThing *self, const char *format, ...)
 {
-  const CytStub *stub = get_stub (self);
+  const CytStub *stub = cyt_thing_get_stub (self);
   va_list args;
 
   if (stub == NULL)
@@ -175,24 +182,24 @@ cyt_thing_report (CytThing *self, const char *format, ...)
 void
 cyt_thing_tell_user (CytThing *self, const char *text)
 {
-  if (get_stub (self) != NULL)
-    cyt_panels_add_chat (cyt_session_get_panels (get_stub (self)->session), CYT_CHAT_TEXT, FALSE,
-                         "", text);
+  if (cyt_thing_get_stub (self) != NULL)
+    cyt_panels_add_chat (cyt_session_get_panels (cyt_thing_get_stub (self)->session), CYT_CHAT_TEXT,
+                         FALSE, "", text);
 }
 
 double
 cyt_thing_draw_viewer (CytThing *self)
 {
-  return get_stub (self) != NULL ? cyt_guide_draw_into (
-           cyt_session_get_guide (get_stub (self)->session), cyt_thing_get_id (self))
-                                 : 0;
+  return cyt_thing_get_stub (self) != NULL ? cyt_guide_draw_into (
+           cyt_session_get_guide (cyt_thing_get_stub (self)->session), cyt_thing_get_id (self))
+                                           : 0;
 }
 
 void
 cyt_thing_release_viewer (CytThing *self)
 {
-  if (get_stub (self) != NULL)
-    cyt_guide_release (cyt_session_get_guide (get_stub (self)->session));
+  if (cyt_thing_get_stub (self) != NULL)
+    cyt_guide_release (cyt_session_get_guide (cyt_thing_get_stub (self)->session));
 }
 
 /* Geometry */
@@ -200,7 +207,7 @@ cyt_thing_release_viewer (CytThing *self)
 static void
 show_failure (CytThing *self, const char *detail)
 {
-  CytStub *stub = get_stub (self);
+  CytStub *stub = cyt_thing_get_stub (self);
   g_autofree char *sentence =
     g_strdup_printf (_ ("“%s” could not be loaded, so a placeholder stands in for it."),
                      cyt_socket_get_name (stub->socket));
@@ -258,6 +265,16 @@ cyt_thing_load_geometry (CytThing *self, const char *url)
     }
 }
 
+static void
+load_text (CytThing *self, const char *vrml, const Request *request, GAsyncReadyCallback callback)
+{
+  const CytStub *stub = cyt_thing_get_stub (self);
+
+  cyt_loader_load_text_async (cyt_space_get_loader (stub->space), vrml,
+                              cyt_session_get_asset_base (stub->session), request->cancellable,
+                              callback, g_object_ref (self));
+}
+
 void
 cyt_thing_set_geometry (CytThing *self, const char *vrml)
 {
@@ -266,16 +283,52 @@ cyt_thing_set_geometry (CytThing *self, const char *vrml)
   g_return_if_fail (vrml != NULL);
 
   if (priv->stub != NULL && renew_request (&priv->geometry, vrml))
-    cyt_loader_load_text_async (cyt_space_get_loader (priv->stub->space), vrml,
-                                cyt_session_get_asset_base (priv->stub->session),
-                                priv->geometry.cancellable, on_geometry_loaded,
-                                g_object_ref (self));
+    load_text (self, vrml, &priv->geometry, on_geometry_loaded);
+}
+
+static void
+on_converted (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (CytThing) self = user_data;
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *vrml = cyt_thing_convert_finish (result, &error);
+
+  if (vrml != NULL)
+    load_text (self, vrml, &priv->geometry, on_geometry_loaded);
+  else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    {
+      show_failure (self, error->message);
+      cyt_session_note_geometry (priv->stub->session, priv->stub);
+    }
+}
+
+void
+cyt_thing_convert_geometry (CytThing *self,
+                            const char *url,
+                            CytThingConvertFunc convert,
+                            CytValue *options)
+{
+  CytThingPrivate *priv = cyt_thing_get_instance_private (self);
+  g_autofree char *written = options != NULL ? cyt_value_to_text (options) : NULL;
+  g_autofree char *source = g_strconcat (url ?: "", "\n", written, NULL);
+
+  g_return_if_fail (convert != NULL);
+
+  if (url == NULL || url[0] == '\0')
+    cyt_thing_load_geometry (self, NULL);
+  else if (priv->stub != NULL && renew_request (&priv->geometry, source))
+    {
+      cyt_socket_show_placeholder (priv->stub->socket, CYT_PLACEHOLDER_LOADING);
+      cyt_thing_convert_async (self, url, convert, options, priv->geometry.cancellable,
+                               on_converted);
+    }
 }
 
 static void
 show_shape (CytThing *self)
 {
-  CytLooks looks = cyt_looks_of (get_stub (self));
+  CytLooks looks = cyt_looks_of (cyt_thing_get_stub (self));
   g_autofree char *vrml = cyt_avatar_write_vrml (looks.shape, looks.tint);
 
   cyt_thing_set_geometry (self, vrml);
@@ -311,12 +364,13 @@ cyt_thing_show_avatar (CytThing *self)
 void
 cyt_thing_preload (CytThing *self, const char *url)
 {
-  const char *base =
-    get_stub (self) != NULL ? cyt_session_get_asset_base (get_stub (self)->session) : NULL;
+  const char *base = cyt_thing_get_stub (self) != NULL
+                       ? cyt_session_get_asset_base (cyt_thing_get_stub (self)->session)
+                       : NULL;
   g_autofree char *uri = base != NULL && url[0] != '\0' ? cyt_uri_resolve (base, url) : NULL;
 
   if (uri != NULL)
-    cyt_preload_add (cyt_session_get_preload (get_stub (self)->session), uri, base);
+    cyt_preload_add (cyt_session_get_preload (cyt_thing_get_stub (self)->session), uri, base);
 }
 
 static void
@@ -354,16 +408,14 @@ cyt_thing_set_decoration (CytThing *self, const char *vrml)
   if (vrml == NULL)
     g_clear_pointer (&priv->decoration_socket, cyt_socket_free);
   else
-    cyt_loader_load_text_async (cyt_space_get_loader (priv->stub->space), vrml,
-                                cyt_session_get_asset_base (priv->stub->session),
-                                priv->decoration.cancellable, on_decoration_loaded,
-                                g_object_ref (self));
+    load_text (self, vrml, &priv->decoration, on_decoration_loaded);
 }
 
 gboolean
 cyt_thing_has_geometry (CytThing *self)
 {
-  return get_stub (self) != NULL && cyt_socket_get_model (get_stub (self)->socket) != NULL;
+  return cyt_thing_get_stub (self) != NULL
+         && cyt_socket_get_model (cyt_thing_get_stub (self)->socket) != NULL;
 }
 
 /* Events */
@@ -371,8 +423,9 @@ cyt_thing_has_geometry (CytThing *self)
 static CytNode *
 get_first_node (CytThing *self)
 {
-  const CytArray *roots =
-    cyt_thing_has_geometry (self) ? cyt_socket_get_model (get_stub (self)->socket)->roots : NULL;
+  const CytArray *roots = cyt_thing_has_geometry (self)
+                            ? cyt_socket_get_model (cyt_thing_get_stub (self)->socket)->roots
+                            : NULL;
 
   return cyt_array_length (roots) > 0 ? cyt_array_index (roots, CytNode *, 0) : NULL;
 }
@@ -414,6 +467,24 @@ find_event (
   return NULL;
 }
 
+CytValue *
+cyt_thing_get_field (CytThing *self, const char *name, GError **error)
+{
+  const CytNode *node = get_first_node (self);
+  const CytField *field = NULL;
+
+  if (node != NULL)
+    field = cyt_node_type_find_field (node->type, name, strlen (name), CYT_ACCESS_INIT)
+              ?: cyt_node_type_find_field (node->type, name, strlen (name), CYT_ACCESS_OUT);
+
+  if (field == NULL)
+    g_set_error (error, CYT_THING_ERROR, CYT_THING_ERROR_NO_EVENT,
+                 _ ("the first node of its file has no %s “%s”"), "field", name);
+  else if (cyt_thing_check_type (cyt_field_types[field->type].name, error))
+    return cyt_value_from_field (field->type, cyt_node_slot (node, field));
+  return NULL;
+}
+
 gboolean
 cyt_thing_send_event (CytThing *self,
                       const char *event,
@@ -436,7 +507,7 @@ cyt_thing_send_event (CytThing *self,
       return FALSE;
     }
 
-  cyt_space_get_scene_now (get_stub (self)->space);
+  cyt_space_get_scene_now (cyt_thing_get_stub (self)->space);
   (mode == CYT_SEND_HISTORY ? cyt_node_send_as_history : cyt_node_send) (get_first_node (self), in,
                                                                          &converted);
   cyt_field_clear (in->type, &converted);
@@ -449,7 +520,7 @@ on_event (gconstpointer field_value, gpointer user_data)
   const Listener *listener = user_data;
   g_autoptr (CytValue) value = cyt_value_from_field (listener->type, field_value);
 
-  if (get_stub (listener->thing) != NULL)
+  if (cyt_thing_get_stub (listener->thing) != NULL)
     listener->callback (listener->thing, listener->event, value);
 }
 
@@ -490,7 +561,7 @@ cyt_thing_unlisten (CytThing *self, CytThingListenFunc listener)
 void
 cyt_thing_update (CytThing *self, const char *name, CytValue *value)
 {
-  CytStub *stub = get_stub (self);
+  CytStub *stub = cyt_thing_get_stub (self);
   g_autoptr (GError) error = NULL;
 
   if (stub == NULL)
