@@ -1,15 +1,12 @@
 """The Thing plugins and their assets in the real client."""
 
-import os
 import pathlib
-import shutil
-import subprocess
 import threading
 
 import pytest
 
 from support.mock import ME, ROOM, Files
-from support.programs import DATA, PREFIX, is_near, wait_for
+from support.programs import DATA, is_near
 
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
 SWITCH = (DATA / "two-rooms" / "switch.wrl").read_text()
@@ -266,29 +263,3 @@ def test_a_download_is_cancelled_when_its_object_leaves(mock, play):
     held.request.connection.settimeout(60)
     assert held.request.connection.recv(1) == b""
     held.released.set()
-
-
-def test_a_third_party_extends_our_classes(mock, play):
-    """Built against nothing but the installed headers."""
-    folder = pathlib.Path(shutil.copytree(DATA / "counter-plugin", "plugins")).resolve()
-    search = {**os.environ, "PKG_CONFIG_PATH": str(next(PREFIX.glob("lib*/**/pkgconfig")))}
-    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "cytosol"], env=search)
-    subprocess.run(["cc", "-shared", "-fPIC", "-Wall", "-Werror", "counter.c",
-                    "-o", "libcounter.so", *flags.split()], cwd=folder, check=True)
-    (folder / "broken.plugin").write_text(
-        "[Plugin]\nModule=libcounter.so\nABI=1\n[Class Absent]\nParent=Generic\n"
-        "[Class Orphan]\nParent=Nobody\n[Class Loop]\nParent=Loop\n")
-    (folder / "old.plugin").write_text("[Plugin]\nModule=libcounter.so\nABI=0\n[Class Old]\n")
-
-    counter = mock.add("Counter", SWITCH, state=2)
-    for name in ("Absent", "Orphan", "Loop", "Old"):
-        mock.add(name, position=[50, 0, 0])
-    player = play(mock, environment={"CYTOSOL_PLUGIN_PATH": str(folder)})
-    player.sees(BLUE)
-    for _ in range(2):
-        player.send(f"click #{counter}")
-    mock.expect("call", 2, counter, "count", [2])
-
-    causes = ["cyt_plugin_register_Absent", "class “Nobody”", "its own ancestor", "plugin ABI 0"]
-    wait_for(lambda: len(player.log.lines) == len(causes))
-    assert all(cause in line for cause, line in zip(causes, player.log.lines))

@@ -31,8 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Names, names_clear)
 static Names
 spell (const char *name)
 {
-  g_auto (GStrv) words =
-    g_regex_split_simple ("[-_ ]+|(?<=[a-z0-9]{2})(?=[A-Z])|(?<=[A-Z][a-z])(?=[A-Z])", name, 0, 0);
+  g_autoptr (GRegex) hump = g_regex_new ("([a-z0-9]{2}|[A-Z][a-z])([A-Z])", 0, 0, NULL);
+  g_autofree char *parted = g_regex_replace (hump, name, -1, 0, "\\1-\\2", 0, NULL);
+  g_auto (GStrv) words = g_strsplit_set (parted, "-_ ", -1);
   g_autofree char *dashed = g_strjoinv ("-", words);
   Names names = { .dashed = g_ascii_strdown (dashed, -1) };
 

@@ -155,6 +155,10 @@ read_all_folders (void)
   g_autofree char *personal = cyt_plugins_get_user_folder ();
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, free, NULL);
 
+  /* Every module needs it, and one that was built with no rpath could not find it. It stays open.
+   */
+  g_module_open (CYT_LIBDIR "/libcytosol.so." G_STRINGIFY (CYT_PLUGIN_ABI), G_MODULE_BIND_LOCAL);
+
   classes = g_ptr_array_new ();
   for (char **folder = named; *folder != NULL; folder++)
     read_folder (seen, *folder, CYT_PLUGIN_FROM_PATH);
