@@ -234,8 +234,8 @@ cyt_plugins_find_class (const char *name, GError **error)
 
   if (class == NULL)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _ ("no plugin has the class “%s”; “cytosol-tool plugins” lists them"), name);
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("no plugin has the class “%s”"),
+                   name);
       return G_TYPE_INVALID;
     }
 
