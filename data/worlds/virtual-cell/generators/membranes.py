@@ -21,7 +21,7 @@ from shading import baked
 from shapes import loft, offset, oval, ribbon, spline, tube
 from vectors import Pose, Vec, X, Y, Z, at, jitter, put, standing, steps, wobble
 
-ARRIVAL = at(0, 4, 37, pitch=-0.12)
+ARRIVAL = at(0, 1, 47, pitch=-0.085)
 HALF_THICKNESS = 1.05
 HALF_GAP = 6.0  # from the middle of a sac to the middle of either membrane
 
