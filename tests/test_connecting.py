@@ -220,6 +220,35 @@ def test_files_on_objects_go_by_their_type(serve, play):
         assert not os.stat(f"kept/{name}").st_mode & 0o111
 
 
+def test_a_behaviour_guards_an_item_and_shows_a_file(serve, join):
+    world = world_with(sword={"parent": "Item", "script": """verbs: { take: function (player) {
+        if (!player.memory.worthy) player.memory.worthy = true;
+        else this.pass();
+        player.showFile('Legend', 'files/legend.txt');
+    } }"""})
+    os.mkdir("world/files")
+    pathlib.Path("world/files/legend.txt").write_text("Try twice.")
+    ada = join(serve("--plain", "--guests", world=world))
+    sword = ada.look()["sword"]
+    for held in ([], [sword]):
+        ada.send("call", len(held) + 1, sword, "take", [])
+        assert ada.expect("File") == ["Legend", "legend.txt", "files/legend.txt"]
+        assert ada.watch(ada.me)["contents"] == held
+    assert http(ada.assets + "files/legend.txt") == (200, b"Try twice.")
+
+
+def test_a_teacher_can_silence_and_delete_a_carrier(playground, join):
+    teacher = join(playground, 'connect "Teacher" "secret"')
+    ada = join(playground, 'create "Ada" "secret"')
+    lantern = ada.look()["Lantern"]
+    ada.call(lantern, "take")
+    assert teacher.call(teacher.me, "teach", "muted", ada.me, 1)[0] == "Reply"
+    assert "muted" in ada.expect("Bag")[1]
+    assert "muted" in ada.call(ada.me, "dress", {"description": "Psst"})[1]
+    assert teacher.call(teacher.me, "teach", "delete", ada.me)[0] == "Reply"
+    assert teacher.look()["Lantern"] == lantern
+
+
 def test_sending_needs_the_teacher_and_the_world(playground, serve, play, join):
     allow_uploads(playground, False)
     ada, ben = (play(playground, name, "--create") for name in ("Ada", "Ben"))

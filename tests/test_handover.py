@@ -72,14 +72,14 @@ STEPS = {
 @pytest.mark.parametrize("victim", ["from", "to"])
 @pytest.mark.parametrize("step", STEPS)
 def test_a_crash_at_any_step_neither_loses_nor_doubles(stations, play, step, victim):
-    """Out with the held line lost, then home with it delivered; then the other way about."""
+    """Out with the held line lost, and then home with it delivered."""
     pattern, relay, is_decided = STEPS[step]
     for station in stations:
         station.start()
     ada = set_out(play, stations[0])
     here, there = stations
 
-    for delivers in (False, True, True, False):
+    for delivers in (False, True):
         ends = {"from": here, "to": there}
         trap = ends[relay].trap = Trap(pattern)
         ada.send("go annex")

@@ -91,7 +91,7 @@ item_take (const CytCall *call, GError **error)
 {
   CytObject *item = call->object;
   const CytPlayer *carrier = find_carrier (item);
-  const char *name = cyt_object_get_name (item);
+  const char *name = T_ (cyt_object_get_name (item));
 
   if (item->location == call->player->body)
     cyt_refuse (error, _ ("You have “%s” already."), name);
@@ -163,7 +163,7 @@ item_drop (const CytCall *call, GError **error)
       cyt_refuse (error, _ ("Nobody else could find it here. Drop it somewhere else.")));
 
   put_down (call->player, call->object);
-  return announce (call, _ ("drops “%s”."), cyt_object_get_name (call->object));
+  return announce (call, _ ("drops “%s”."), T_ (cyt_object_get_name (call->object)));
 }
 
 void
@@ -190,7 +190,7 @@ static CytValue *
 item_give (const CytCall *call, GError **error)
 {
   CytPlayer *other = check_held (call, error) ? cyt_verb_find_other (call, error) : NULL;
-  const char *name = cyt_object_get_name (call->object);
+  const char *name = T_ (cyt_object_get_name (call->object));
 
   if (other == NULL)
     return NULL;
@@ -219,7 +219,7 @@ thing_examine (const CytCall *call, GError **error)
 {
   const CytObject *object = call->object;
   g_autoptr (GString) text =
-    g_string_new (cyt_value_get_string (cyt_object_get (object, "description", call->player)));
+    g_string_new (T_ (cyt_value_get_string (cyt_object_get (object, "description", call->player))));
   g_autoptr (GString) carried = g_string_new (NULL);
   g_autofree char *weight = g_strdup_printf (_ ("It weighs %g kg."), get_weight (object));
 

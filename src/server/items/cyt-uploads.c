@@ -29,12 +29,19 @@ on_switched (CytRealm *realm, CytObject *record, const CytValue *value)
     }
 }
 
+static void
+on_muted (CytRealm *realm, CytObject *body, const CytValue *value)
+{
+  cyt_files_tell (body->player);
+}
+
 void
 cyt_uploads_start (CytRealm *realm)
 {
-  static const CytPropertyRules rules = { .apply = on_switched };
+  static const CytPropertyRules sharing = { .apply = on_switched }, muted = { .apply = on_muted };
 
-  cyt_object_own_property (realm->class->record, "sharing")->rules = &rules;
+  cyt_object_own_property (realm->class->record, "sharing")->rules = &sharing;
+  cyt_object_own_property (g_hash_table_lookup (realm->classes, "Player"), "muted")->rules = &muted;
 }
 
 gboolean

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "server/cyt-log.h"
+#include "server/items/cyt-files.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-timers.h"
 
@@ -130,6 +131,9 @@ cyt_realm_move (CytRealm *self, CytObject *object, CytObject *location)
   cyt_realm_save (self, object, "location", NULL, id);
   if (keeper == NULL || keeper->outlet != NULL)
     cyt_realm_place (self, object, location);
+  /* What they may carry and upload depends on the place. */
+  if (object->player != NULL)
+    cyt_files_tell (object->player);
 }
 
 CytValue *

@@ -6,7 +6,6 @@
 #include <math.h>
 
 #include "server/items/cyt-carrying.h"
-#include "server/items/cyt-files.h"
 #include "server/items/cyt-uploads.h"
 #include "server/language/cyt-directive-texts.h"
 #include "server/objects/cyt-interest.h"
@@ -271,8 +270,6 @@ cyt_player_go (CytPlayer *self, CytObject *location, const CytValue *pose)
   /* As updates, which are never held back, so that the pose cannot lag behind the location. */
   cyt_realm_set (self->realm, self->body, "position", cyt_value_get_item (pose, 0), self, NULL);
   cyt_realm_set (self->realm, self->body, "orientation", cyt_value_get_item (pose, 1), self, NULL);
-  /* What they may carry and share depends on the place. */
-  cyt_files_tell (self);
 }
 
 static gboolean

@@ -191,7 +191,7 @@ cyt_attachment_view_new (CytAttachment *attachment, CytSpace *space)
 {
   CytAttachmentView *self =
     g_object_new (CYT_TYPE_ATTACHMENT_VIEW, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8,
-                  "margin-end", 10, NULL);
+                  "margin-top", 4, "margin-end", 10, NULL);
   g_autofree char *description = cyt_attachment_describe (attachment);
   g_autofree char *preference = g_settings_get_string (cyt_settings_get (), "other-files");
   gboolean is_other =

@@ -136,6 +136,16 @@ create_place (CytSession *session, const CytMap *map, CytMapPlace *place)
   return button;
 }
 
+void
+cyt_map_view_focus (GtkWidget *view)
+{
+  const CytMap *map = g_object_get_data (G_OBJECT (view), "map");
+
+  if (map->here != NULL)
+    gtk_widget_grab_focus (
+      gtk_grid_get_child_at (GTK_GRID (view), map->here->column, map->here->row));
+}
+
 GtkWidget *
 cyt_map_view_new (CytSession *session, CytMap *map)
 {

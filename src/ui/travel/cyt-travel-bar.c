@@ -79,9 +79,16 @@ on_map (GObject *source, GAsyncResult *result, gpointer user_data)
       return;
     }
 
+  GtkWidget *view = cyt_map_view_new (self->session, cyt_map_new (answer));
+
   cyt_container_empty (self->sheet);
-  gtk_container_add (self->sheet, cyt_map_view_new (self->session, cyt_map_new (answer)));
+  gtk_container_add (self->sheet, view);
+  gtk_container_set_focus_hadjustment (
+    GTK_CONTAINER (view), gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->sheet)));
+  gtk_container_set_focus_vadjustment (
+    GTK_CONTAINER (view), gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->sheet)));
   gtk_widget_show (self->popover);
+  cyt_map_view_focus (view);
 }
 
 gboolean
