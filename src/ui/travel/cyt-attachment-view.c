@@ -7,6 +7,7 @@
 #include "ui/cyt-dialogs.h"
 #include "ui/cyt-widgets.h"
 #include "ui/preferences/cyt-settings.h"
+#include "world/media/cyt-media-process.h"
 
 #define PICTURE_WIDTH 420
 #define PICTURE_HEIGHT 340
@@ -17,7 +18,7 @@ struct _CytAttachmentView
 
   CytAttachment *attachment;
   CytSpace *space;
-  CytSocket *loudspeaker; /* nullable */
+  CytMedia *sound; /* nullable */
   GCancellable *cancellable;
   GtkLabel *outcome;
 };
@@ -27,34 +28,39 @@ G_DEFINE_FINAL_TYPE (CytAttachmentView, cyt_attachment_view, GTK_TYPE_BOX)
 /* Sound */
 
 static void
-on_sound_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  CytModel *model = cyt_loader_load_finish (CYT_LOADER (source), result, NULL);
-  CytAttachmentView *self = user_data;
-
-  if (model != NULL)
-    cyt_socket_set_model (self->loudspeaker, model);
-}
-
-/* As a Sound node, so that the user's volume holds for it. It starts once it has been decoded. */
-static void
 play (CytAttachmentView *self)
 {
-  g_autofree char *uri =
-    g_uri_escape_string (self->attachment->uri, G_URI_RESERVED_CHARS_GENERIC_DELIMITERS "%", FALSE);
-  g_autofree char *vrml = g_strdup_printf (
-    "Sound { spatialize FALSE priority 1 minFront 1e6 minBack 1e6 maxFront 2e6 maxBack 2e6 source DEF Clip AudioClip { url \"%s\" } }"
-    "DEF Start Script { eventIn SFTime loaded eventOut SFTime now url \"javascript: function loaded (duration, time) { now = time; }\" }"
-    "ROUTE Clip.duration_changed TO Start.loaded ROUTE Start.now TO Clip.set_startTime",
-    uri);
+  cyt_mixer_play (cyt_space_get_mixer (self->space), self->sound);
+}
 
-  if (self->loudspeaker == NULL)
-    {
-      self->loudspeaker = cyt_socket_new (self->space);
-      cyt_socket_set_name (self->loudspeaker, self->attachment->name);
-    }
-  cyt_loader_load_text_async (cyt_space_get_loader (self->space), vrml, self->attachment->uri,
-                              self->cancellable, on_sound_loaded, self);
+static void
+decode_in_thread (GTask *task, gpointer attachment, gpointer unused, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  CytMedia *sound = cyt_media_decode (CYT_ATTACHMENT (attachment)->bytes, &error);
+
+  if (sound != NULL)
+    g_task_return_pointer (task, sound, g_object_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_decoded (GObject *attachment, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  CytMedia *sound = g_task_propagate_pointer (G_TASK (result), &error);
+  CytAttachmentView *self = user_data;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  g_autofree char *failure =
+    sound == NULL ? g_strdup_printf (_ ("It cannot be played: %s"), error->message) : NULL;
+
+  cyt_label_show_text (self->outcome, failure ?: "");
+  self->sound = sound;
+  play (self);
 }
 
 /* Saving and opening */
@@ -158,7 +164,9 @@ cyt_attachment_view_destroy (GtkWidget *widget)
   CytAttachmentView *self = CYT_ATTACHMENT_VIEW (widget);
 
   g_cancellable_cancel (self->cancellable);
-  g_clear_pointer (&self->loudspeaker, cyt_socket_free);
+  if (self->sound != NULL)
+    cyt_mixer_play (cyt_space_get_mixer (self->space), NULL);
+  g_clear_object (&self->sound);
   g_clear_object (&self->space);
 
   GTK_WIDGET_CLASS (cyt_attachment_view_parent_class)->destroy (widget);
@@ -228,6 +236,10 @@ cyt_attachment_view_new (CytAttachment *attachment, CytSpace *space)
   if (is_saved)
     download (self);
   if (attachment->kind == CYT_ATTACHMENT_SOUND)
-    play (self);
+    {
+      g_autoptr (GTask) task = g_task_new (attachment, self->cancellable, on_decoded, self);
+
+      g_task_run_in_thread (task, decode_in_thread);
+    }
   return GTK_WIDGET (self);
 }

@@ -20,6 +20,7 @@ struct _CytMixer
 {
   GMutex lock;
   GArray *voices;
+  Voice solo; /* its media is nullable */
   gboolean may_open_output;
   CytSpeaker *speaker;
 };
@@ -53,6 +54,7 @@ cyt_mixer_free (CytMixer *self)
 {
   g_clear_pointer (&self->speaker, cyt_speaker_free);
   g_array_unref (self->voices);
+  g_clear_object (&self->solo.media);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -147,6 +149,27 @@ keep_position (Voice *voice, const GArray *playing)
     }
 }
 
+static void
+open_output (CytMixer *self)
+{
+  if (self->may_open_output)
+    self->speaker = cyt_speaker_new (cyt_mixer_mix, self);
+  self->may_open_output = FALSE;
+}
+
+void
+cyt_mixer_play (CytMixer *self, CytMedia *media)
+{
+  g_mutex_lock (&self->lock);
+  g_clear_object (&self->solo.media);
+  self->solo =
+    (Voice){ .media = media != NULL ? g_object_ref (media) : NULL, .step = 1, .gains = { 1, 1 } };
+  g_mutex_unlock (&self->lock);
+
+  if (media != NULL)
+    open_output (self);
+}
+
 void
 cyt_mixer_update (CytMixer *self, const CytStage *stage, const CytCamera *camera)
 {
@@ -167,11 +190,8 @@ cyt_mixer_update (CytMixer *self, const CytStage *stage, const CytCamera *camera
   self->voices = voices;
   g_mutex_unlock (&self->lock);
 
-  if (voices->len > 0 && self->may_open_output)
-    {
-      self->may_open_output = FALSE;
-      self->speaker = cyt_speaker_new (cyt_mixer_mix, self);
-    }
+  if (voices->len > 0)
+    open_output (self);
 }
 
 static void
@@ -207,6 +227,8 @@ cyt_mixer_mix (gint16 *samples, guint n_frames, gpointer mixer)
     {
       float sums[CYT_CHANNELS] = { 0 };
 
+      if (self->solo.media != NULL)
+        add_next_frame (&self->solo, sums);
       for (guint i = 0; i < self->voices->len; i++)
         add_next_frame (&g_array_index (self->voices, Voice, i), sums);
       for (guint channel = 0; channel < CYT_CHANNELS; channel++)

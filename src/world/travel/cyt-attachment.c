@@ -21,7 +21,6 @@ cyt_attachment_finalize (GObject *object)
   CytAttachment *self = CYT_ATTACHMENT (object);
 
   g_free (self->name);
-  g_free (self->uri);
   g_free (self->type);
   g_free (self->text);
   g_bytes_unref (self->bytes);
@@ -34,6 +33,9 @@ static void
 cyt_attachment_class_init (CytAttachmentClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = cyt_attachment_finalize;
+
+  /* Otherwise GIO reads its MIME tables again for the first description, and leaks the old ones. */
+  g_content_type_get_mime_dirs ();
 }
 
 static void
@@ -151,12 +153,11 @@ sort (CytAttachment *self)
 }
 
 CytAttachment *
-cyt_attachment_new (const char *name, const char *uri, GBytes *bytes)
+cyt_attachment_new (const char *name, GBytes *bytes)
 {
   CytAttachment *self = g_object_new (CYT_TYPE_ATTACHMENT, NULL);
 
   self->name = make_safe_name (name);
-  self->uri = g_strdup (uri);
   self->bytes = g_bytes_ref (bytes);
   self->kind = sort (self);
   return self;

@@ -27,7 +27,7 @@ struct _CytAttachment
   GObject parent_instance;
 
   char *name; /* safe to save under */
-  char *uri, *type;
+  char *type;
   GBytes *bytes;
   CytAttachmentKind kind;
   char *text;         /* for a text */
@@ -35,7 +35,7 @@ struct _CytAttachment
 };
 
 /* It decodes, so call it in a thread. */
-CytAttachment *cyt_attachment_new (const char *name, const char *uri, GBytes *bytes);
+CytAttachment *cyt_attachment_new (const char *name, GBytes *bytes);
 /* Returns: its name, type and size, in words */
 char *cyt_attachment_describe (const CytAttachment *self);
 

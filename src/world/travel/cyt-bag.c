@@ -93,14 +93,13 @@ act (CytBag *self, const char *verb, CytValue *arguments)
   cyt_value_unref (arguments);
 }
 
-/* Fetching. The details are {name, title, URI}. */
+/* Fetching. The details are {name, title}. */
 
 static void
 sort_in_thread (GTask *task, gpointer source, gpointer job, GCancellable *cancellable)
 {
-  g_task_return_pointer (
-    task, cyt_attachment_new (get_detail (job, 0), get_detail (job, 2), ((Job *) job)->bytes),
-    g_object_unref);
+  g_task_return_pointer (task, cyt_attachment_new (get_detail (job, 0), ((Job *) job)->bytes),
+                         g_object_unref);
 }
 
 static void
@@ -140,7 +139,7 @@ fetch (CytBag *self, const char *name, const char *title, const char *base, cons
   if (uri != NULL)
     cyt_assets_fetch_async (get_assets (self), uri, base, CYT_ATTACHMENT_MAX_SIZE,
                             self->cancellable, on_fetched,
-                            start_job (self, cyt_value_pack ("sss", name, title, uri)));
+                            start_job (self, cyt_value_pack ("ss", name, title)));
   return uri != NULL;
 }
 
