@@ -204,6 +204,7 @@ add_row (CytBagPanel *self, GtkWidget *content)
   GtkWidget *row =
     g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "child", content, NULL);
 
+  cyt_container_name_by_content (row);
   gtk_widget_show_all (row);
   gtk_container_add (self->list, row);
   self->n_rows++;

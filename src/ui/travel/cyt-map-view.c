@@ -130,6 +130,7 @@ create_place (CytSession *session, const CytMap *map, CytMapPlace *place)
   if (place == map->here)
     cyt_widget_add_class (button, GTK_STYLE_CLASS_SUGGESTED_ACTION);
   gtk_container_add (GTK_CONTAINER (button), box);
+  cyt_container_name_by_content (button);
   gtk_widget_set_tooltip_text (button, description);
   g_object_set_data (G_OBJECT (button), "place", place);
   g_signal_connect (button, "clicked", G_CALLBACK (on_place_clicked), session);
