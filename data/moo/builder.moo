@@ -5,6 +5,8 @@
 @class builder
 
 @constant classes {{"SceneRoot", "scene_root"}, {"Room", "room"}, {"Generic", "generic"}, {"VRMLButton", "button"}, {"GFSD", "gfsd"}, {"GenericIO", "generic_io"}, {"Robot", "robot"}}
+// Only cytosol-server has these. Here they can be seen, and do nothing.
+@constant stand_ins {"Item", "Portal", "Place", "Path"}
 @constant members {"parent", "location", "properties", "published", "types", "verbs", "personal", "personal_values"}
 
 // "WORLD/KEY", and at the same place the object, and what the file last said of it.
@@ -63,7 +65,10 @@
   is_member(key, waiting) && raise(E_RECMOVE, tostr("\"", key, "\": it is its own ancestor"));
   parent_key = $vc.wire:lookup(fields, "parent", "Generic");
   class = $vc.wire:lookup(this.classes, parent_key);
-  if (!class && typeof(parent_fields = $vc.wire:lookup(this.unmade, parent_key)) == LIST)
+  if (is_member(parent_key, this.stand_ins))
+    class = "generic";
+    this.warnings = {@this.warnings, tostr("\"", key, "\": a MOO has no class ", parent_key, ", so it is a Generic")};
+  elseif (!class && typeof(parent_fields = $vc.wire:lookup(this.unmade, parent_key)) == LIST)
     this:make({parent_key, parent_fields}, {@waiting, key});
   endif
   this.unmade = listdelete(this.unmade, is_member(object, this.unmade));
