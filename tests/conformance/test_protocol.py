@@ -255,7 +255,7 @@ def test_only_outputs_can_be_updated(ada, ben):
 # Calls
 
 def test_a_verb_speaks_opens_windows_and_meets_a_goal(ada, ben):
-    assert ada.drain() == [["Goal", "ring", "Ring the bell", "open", 0, 2]]
+    assert ada.news("ring") == [["Goal", "ring", "Ring the bell", "open", 0, 2]]
     ids = ada.look()
     ben.look()
     bell, ding = ids["bell"], ["Say", ids["bell"], "bell", f"Ding, {ada.name}!"]
