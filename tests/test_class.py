@@ -5,6 +5,7 @@ import types
 
 import pytest
 
+from support.learner import ORGANELLES, WireStudent
 from support.programs import DATA, run, wait_for
 
 UPRIGHT = [0, 1, 0, 0]
@@ -153,3 +154,38 @@ def test_a_deleted_student_leaves_nothing_on_the_disk(room):
     room.order("enrol", [["002", "Newcomer", ""]])
     room.teacher.send("board")
     assert ben.me not in [d[1] for d in room.teacher.drain() if d[0] == "Student"]
+
+
+def test_extra_time_and_a_retake_open_one_student_s_work(serve, join, closing):
+    run("cytosol-server", "--data", "class", "account", "Tutor", "--wizard", password="wand")
+    server = serve("--plain", "--open", world="virtual-cell")
+    teacher = join(server, 'connect "tutor" "wand"')
+
+    def order(*arguments):
+        assert teacher.call(teacher.me, "teach", *arguments) == ("Reply", 0)
+
+    def marks():
+        table = run("cytosol-server", "--data", "class", "grades", "moodle").stdout.splitlines()
+        return [row.split(",")[-1] for row in table[1:]]
+
+    order("lesson", "organelles")
+    slow, other = (closing(WireStudent(server, f'create "{name}" "x"')) for name in ("Ash", "Elm"))
+    for student in (slow, other):
+        student.choose_lesson(ORGANELLES)
+        student.reach("Specimen A")
+    other.solve_case()
+    order("extend", slow.me, 10)
+    order("close")
+    slow.solve_case()
+    assert marks() == ["18", "18"]
+
+    slow.reach("Specimen B")
+    order("extend", slow.me, 0)
+    assert "closed" in slow.try_press(next(iter(slow.form.actions)))
+
+    order("retake", other.me)
+    assert marks() == ["18", "0"]
+    other.sync()
+    other.reach("Specimen A")
+    other.solve_case()
+    assert marks() == ["18", "18"]

@@ -74,7 +74,7 @@ def test_only_canvas_own_ids_go_in_its_id_column():
     ("ID,Name\n1,A\n2,", "Row 3: the name is missing"),
     ("ID,Name\n1,A\n2,Birch, Ángel", "Row 3: it has more cells"),
     ("ID,Name\n1.23457E+11,A", "Row 2: a spreadsheet has rounded the ID"),
-    ('ID,Name\n1,"A\n2,"B"\n', "Row 2: the ID or the name runs over several lines"),
+    ('ID,Name\n1,"A\n2,"B"\n', "Row 2: the ID or the name holds a line break"),
     ('ID,Name\n1,A\n2,"B\n', "Row 3: a quotation mark is opened"),
     ("ID,Student ID,Name\n1,2,A", "Row 1: it is not clear whether to use column 1, “ID”, or"),
     ("\nName,Form\nA,3", "Row 2: no column is headed “ID”"),

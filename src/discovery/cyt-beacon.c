@@ -9,6 +9,7 @@
 #define SERVICE "urn:cytosol-org:service:Class:1"
 /* A class whose computer has gone off the network leaves the lists within this time. */
 #define MAX_AGE_SECONDS 30
+#define NETWORK_CHECK_SECONDS 2
 #define MAX_FOUND 20
 #define MAX_TITLE_CHARACTERS 80
 
@@ -31,66 +32,111 @@ cyt_list_own_addresses (void)
   return addresses;
 }
 
-/* Returns: a GSSDPClient for each network that @only is on, or for all if that is NULL */
-static GPtrArray *
-open_networks (GInetAddress *only)
+/* An announcer or a browser on each network, for as long as this computer is on it. */
+typedef struct
 {
+  GInetAddress *only; /* nullable */
+  gpointer (*open) (GSSDPClient *client, gpointer owner);
+  gpointer owner;
+  GHashTable *opened; /* by address */
+  guint source;
+} Networks;
+
+static gpointer
+open_network (const Networks *self, GInetAddress *address)
+{
+  /* By default it would cross four routers, and tell them which system and version this is. */
+  g_autoptr (GSSDPClient) client =
+    g_initable_new (GSSDP_TYPE_CLIENT, NULL, NULL, "address", address, "uda-version",
+                    GSSDP_UDA_VERSION_1_0, "socket-ttl", 1, "server-id", "Cytosol", NULL);
+
+  return client != NULL ? self->open (client, self->owner) : NULL;
+}
+
+static gboolean
+follow_networks (gpointer user_data)
+{
+  Networks *self = user_data;
   g_autoptr (GPtrArray) addresses = cyt_list_own_addresses ();
-  GPtrArray *clients = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GHashTable) before = self->opened;
 
-  for (guint i = 0; i < addresses->len && g_getenv ("CYTOSOL_NO_DISCOVERY") == NULL; i++)
+  self->opened = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+  for (guint i = 0; i < addresses->len; i++)
     {
-      GSSDPClient *client =
-        only == NULL || g_inet_address_equal (only, addresses->pdata[i])
-          ? gssdp_client_new_for_address (addresses->pdata[i], 0, GSSDP_UDA_VERSION_1_0, NULL)
-          : NULL;
+      g_autofree char *name = g_inet_address_to_string (addresses->pdata[i]);
+      gpointer opened = before != NULL ? g_hash_table_lookup (before, name) : NULL;
 
-      /* By default it would tell the network which system and version this is. */
-      if (client != NULL)
-        {
-          gssdp_client_set_server_id (client, "Cytosol");
-          g_ptr_array_add (clients, client);
-        }
+      if (opened != NULL)
+        g_object_ref (opened);
+      else if (self->only == NULL || g_inet_address_equal (self->only, addresses->pdata[i]))
+        opened = open_network (self, addresses->pdata[i]);
+      if (opened != NULL)
+        g_hash_table_insert (self->opened, g_steal_pointer (&name), opened);
     }
-  return clients;
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+open_networks (Networks *self)
+{
+  if (g_getenv ("CYTOSOL_NO_DISCOVERY") != NULL)
+    return;
+
+  follow_networks (self);
+  self->source = g_timeout_add_seconds (NETWORK_CHECK_SECONDS, follow_networks, self);
+}
+
+static void
+close_networks (Networks *self)
+{
+  g_clear_handle_id (&self->source, g_source_remove);
+  g_clear_pointer (&self->opened, g_hash_table_unref);
+  g_clear_object (&self->only);
 }
 
 /* Announcing */
 
 struct _CytBeacon
 {
-  GPtrArray *groups;
+  Networks networks;
+  guint16 port;
+  char *escaped_title;
 };
+
+static gpointer
+open_group (GSSDPClient *client, gpointer owner)
+{
+  const CytBeacon *self = owner;
+  GSSDPResourceGroup *group = gssdp_resource_group_new (client);
+  g_autofree char *uuid = g_uuid_string_random ();
+  g_autofree char *name = g_strconcat ("uuid:", uuid, "::" SERVICE, NULL);
+  g_autofree char *location = g_strdup_printf (
+    "cytosol://%s:%u/#%s", gssdp_client_get_host_ip (client), self->port, self->escaped_title);
+
+  gssdp_resource_group_set_max_age (group, MAX_AGE_SECONDS);
+  gssdp_resource_group_add_resource_simple (group, SERVICE, name, location);
+  gssdp_resource_group_set_available (group, TRUE);
+  return group;
+}
 
 CytBeacon *
 cyt_beacon_new (GInetAddress *address, guint16 port, const char *title)
 {
-  g_autoptr (GPtrArray) clients =
-    open_networks (g_inet_address_get_is_any (address) ? NULL : address);
-  g_autofree char *uuid = g_uuid_string_random ();
-  g_autofree char *name = g_strconcat ("uuid:", uuid, "::" SERVICE, NULL);
-  g_autofree char *escaped = g_uri_escape_string (title, NULL, FALSE);
   CytBeacon *self = g_new (CytBeacon, 1);
 
-  self->groups = g_ptr_array_new_with_free_func (g_object_unref);
-  for (guint i = 0; i < clients->len; i++)
-    {
-      GSSDPResourceGroup *group = gssdp_resource_group_new (clients->pdata[i]);
-      g_autofree char *location = g_strdup_printf (
-        "cytosol://%s:%u/#%s", gssdp_client_get_host_ip (clients->pdata[i]), port, escaped);
-
-      gssdp_resource_group_set_max_age (group, MAX_AGE_SECONDS);
-      gssdp_resource_group_add_resource_simple (group, SERVICE, name, location);
-      gssdp_resource_group_set_available (group, TRUE);
-      g_ptr_array_add (self->groups, group);
-    }
+  *self = (CytBeacon){ { g_inet_address_get_is_any (address) ? NULL : g_object_ref (address),
+                         open_group, self },
+                       port,
+                       g_uri_escape_string (title, NULL, FALSE) };
+  open_networks (&self->networks);
   return self;
 }
 
 void
 cyt_beacon_free (CytBeacon *self)
 {
-  g_ptr_array_unref (self->groups);
+  close_networks (&self->networks);
+  g_free (self->escaped_title);
   g_free (self);
 }
 
@@ -98,7 +144,7 @@ cyt_beacon_free (CytBeacon *self)
 
 struct _CytFinder
 {
-  GPtrArray *browsers;
+  Networks networks;
   GHashTable *found; /* by the name that each gives itself for this run */
   void (*changed) (gpointer user_data);
   gpointer user_data;
@@ -144,34 +190,37 @@ on_unavailable (CytFinder *self, const char *name)
     self->changed (self->user_data);
 }
 
+static gpointer
+open_browser (GSSDPClient *client, gpointer self)
+{
+  GSSDPResourceBrowser *browser = gssdp_resource_browser_new (client, SERVICE);
+
+  g_signal_connect_swapped (browser, "resource-available", G_CALLBACK (on_available), self);
+  g_signal_connect_swapped (browser, "resource-unavailable", G_CALLBACK (on_unavailable), self);
+  gssdp_resource_browser_set_mx (browser, 1);
+  gssdp_resource_browser_set_active (browser, TRUE);
+  return browser;
+}
+
 CytFinder *
 cyt_finder_new (void (*changed) (gpointer user_data), gpointer user_data)
 {
-  g_autoptr (GPtrArray) clients = open_networks (NULL);
   CytFinder *self = g_new (CytFinder, 1);
 
-  *self = (CytFinder){ g_ptr_array_new_with_free_func (g_object_unref),
-                       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_found), changed,
+  *self = (CytFinder){ { NULL, open_browser, self },
+                       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_found),
+                       changed,
                        user_data };
-  for (guint i = 0; i < clients->len; i++)
-    {
-      GSSDPResourceBrowser *browser = gssdp_resource_browser_new (clients->pdata[i], SERVICE);
-
-      g_signal_connect_swapped (browser, "resource-available", G_CALLBACK (on_available), self);
-      g_signal_connect_swapped (browser, "resource-unavailable", G_CALLBACK (on_unavailable), self);
-      gssdp_resource_browser_set_mx (browser, 1);
-      gssdp_resource_browser_set_active (browser, TRUE);
-      g_ptr_array_add (self->browsers, browser);
-    }
+  open_networks (&self->networks);
   return self;
 }
 
 void
 cyt_finder_free (CytFinder *self)
 {
-  for (guint i = 0; i < self->browsers->len; i++)
-    g_signal_handlers_disconnect_by_data (self->browsers->pdata[i], self);
-  g_ptr_array_unref (self->browsers);
+  /* A browser that goes says that its classes have gone, which must then be no news. */
+  g_hash_table_remove_all (self->found);
+  close_networks (&self->networks);
   g_hash_table_unref (self->found);
   g_free (self);
 }

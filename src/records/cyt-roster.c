@@ -131,7 +131,8 @@ cyt_roster_check_student (const char *id, const char *name)
   if (name[0] == '\0')
     return _ ("the name is missing.");
   if (has_control_character (id) || has_control_character (name))
-    return _ ("the ID or the name runs over several lines. Look for a stray quotation mark.");
+    return _ (
+      "the ID or the name holds a line break or a control code. Look for a stray quotation mark.");
   if (g_utf8_strlen (id, -1) > CYT_MAX_ID_CHARACTERS
       || g_utf8_strlen (name, -1) > MAX_NAME_CHARACTERS)
     return _ ("an ID may have 100 characters, and a name 64.");

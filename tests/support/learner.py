@@ -11,6 +11,7 @@ import socket
 from . import textbook
 from .programs import PATIENCE
 from .protocol import KEY, hang_up, read_values, write_values
+from .student import connect
 
 ORGANELLES = "Name that organelle"
 RESPIRATION = "Repair the electron transport chain"
@@ -203,7 +204,8 @@ class WireStudent(Student):
 
     def __init__(self, server, login="connect guest"):
         super().__init__()
-        self.socket = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
+        self.socket = connect(server.url)
+        self.socket.settimeout(PATIENCE)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.input = self.socket.makefile(encoding="utf-8")
         self.socket.sendall(login.encode() + b"\r\n")

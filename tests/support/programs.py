@@ -108,11 +108,13 @@ class Lines:
 class Program:
     expected_status = 0
 
-    def __init__(self, program, *arguments, environment=()):
+    def __init__(self, program, *arguments, environment=(), computer=None):
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(
-            [PREFIX / "bin" / program, *map(str, arguments)], stdin=pipe, stdout=pipe, stderr=pipe,
-            text=True, env={**os.environ, **dict(environment)})
+            [*(computer.as_user if computer else []), PREFIX / "bin" / program,
+             *map(str, arguments)],
+            stdin=pipe, stdout=pipe, stderr=pipe, text=True,
+            env={**os.environ, **dict(environment)})
         self.output = Lines(self.process.stdout)
         self.log = Lines(self.process.stderr)
 

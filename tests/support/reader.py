@@ -138,10 +138,10 @@ class Reader:
         return wait_for(attempt, what)
 
     def sees(self, pattern):
-        def has(items):
-            return any(re.match(pattern, item.name) for item in items)
+        def find(items):
+            return next(filter(None, (re.match(pattern, item.name) for item in items)), None)
 
-        self.wait_for(lambda: has(self.controls()) or has(self.items()), pattern)
+        return self.wait_for(lambda: find(self.items()) or find(self.controls()), pattern)
 
     def act(self, pattern, interface, method, *arguments):
         def attempt():
@@ -157,6 +157,10 @@ class Reader:
 
     def write(self, pattern, text):
         self.act(pattern, "EditableText", "SetTextContents", "(s)", text)
+
+    def read(self, name):
+        entry = self.wait_for(lambda: [item for item in self.controls() if item.name == name], name)
+        return self.call(*entry[0][:2], ATSPI + "Text.GetText", "(ii)", 0, -1)[0]
 
     def close(self):
         self.bus.close_sync()

@@ -25,8 +25,9 @@ def prefer(**settings):
 
 class Display:
     def __init__(self):
+        # -r: on a busy machine, a key that is held for a moment would repeat.
         self.process = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset",
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-r",
              "-screen", "0", f"{WIDTH}x{HEIGHT}x24"],
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         self.name = ":" + self.process.stdout.readline().strip()
@@ -41,9 +42,9 @@ class Display:
 
 
 class Window(Program):
-    def __init__(self, display, *arguments, environment=()):
+    def __init__(self, display, *arguments, environment=(), computer=None):
         # GTK and Mesa keep much until the process ends. The text client checks our code for leaks.
-        super().__init__("cytosol", *arguments, environment={
+        super().__init__("cytosol", *arguments, computer=computer, environment={
             "DISPLAY": display.name, "GDK_BACKEND": "x11",
             "ASAN_OPTIONS": "exitcode=99:detect_leaks=0:handle_sigtrap=1", **dict(environment)})
         self.display = display

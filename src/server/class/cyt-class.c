@@ -122,8 +122,9 @@ cyt_class_tell_rules (const CytClass *self, CytPlayer *player)
   cyt_player_tell (
     player, "Rules", "{{si}{si}{so}{ss}{si}}", "teacher", !is_student, "paused",
     is_student && cyt_class_get_number (self->record, "paused"), "following",
-    is_student && self->leader != NULL ? self->leader->body->id : CYT_NOTHING, "silence",
-    cyt_class_forbids (self, player, CYT_DOING_SPEAK) ?: "", "hand",
+    self->leader != NULL && (is_student || self->leader == player) ? self->leader->body->id
+                                                                   : CYT_NOTHING,
+    "silence", cyt_class_forbids (self, player, CYT_DOING_SPEAK) ?: "", "hand",
     player->is_guest || !is_student ? -1 : cyt_class_get_number (player->body, "hand") != 0);
 }
 

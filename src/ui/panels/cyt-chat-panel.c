@@ -1,6 +1,11 @@
+#include "config.h"
+
 #include "ui/panels/cyt-chat-panel.h"
 
+#include <glib/gi18n.h>
+
 #include "ui/cyt-widgets.h"
+#include "world/class/cyt-classroom.h"
 
 /* A text view slows to a crawl on one endless paragraph. */
 #define MAX_LINE_CHARACTERS 4000
@@ -81,12 +86,22 @@ on_activate (CytChatPanel *self)
   cyt_label_show_text (self->failure, error != NULL ? error->message : NULL);
 }
 
+static void
+on_rules_changed (CytChatPanel *self, CytClassroom *classroom)
+{
+  gtk_entry_set_placeholder_text (self->entry, cyt_classroom_get_silence (classroom)
+                                                 ?: _ ("Press Enter to chat"));
+}
+
 void
 cyt_chat_panel_set_session (CytChatPanel *self, CytSession *session)
 {
   if (self->session != NULL)
-    g_signal_handlers_disconnect_by_data (cyt_session_get_panel (self->session, CYT_PANEL_CHAT),
-                                          self);
+    {
+      g_signal_handlers_disconnect_by_data (cyt_session_get_panel (self->session, CYT_PANEL_CHAT),
+                                            self);
+      g_signal_handlers_disconnect_by_data (cyt_session_get_classroom (self->session), self);
+    }
   gtk_text_buffer_set_text (self->buffer, "", 0);
   cyt_label_show_text (self->failure, NULL);
   self->session = session;
@@ -97,6 +112,9 @@ cyt_chat_panel_set_session (CytChatPanel *self, CytSession *session)
 
   g_signal_connect_swapped (lines, "items-changed", G_CALLBACK (on_lines_changed), self);
   on_lines_changed (self, 0, 0, g_list_model_get_n_items (lines), lines);
+  g_signal_connect_swapped (cyt_session_get_classroom (session), "rules-changed",
+                            G_CALLBACK (on_rules_changed), self);
+  on_rules_changed (self, cyt_session_get_classroom (session));
 }
 
 GtkEntry *

@@ -161,8 +161,8 @@ cyt_answer_row_init (CytAnswerRow *self)
       GtkWidget *box = g_object_new (GTK_TYPE_ENTRY, "editable", FALSE, "width-chars", 4, "xalign",
                                      0.5, "placeholder-text", range, "tooltip-text",
                                      _ (cyt_rubric[i].question), "visible", TRUE, NULL);
-      GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", _ (cyt_rubric[i].name),
-                                       "mnemonic-widget", box, "visible", TRUE, NULL);
+      GtkWidget *label =
+        g_object_new (GTK_TYPE_LABEL, "label", _ (cyt_rubric[i].name), "visible", TRUE, NULL);
 
       cyt_widget_add_class (label, "caption");
       g_signal_connect (box, "key-press-event", G_CALLBACK (on_key), self);
@@ -181,6 +181,15 @@ cyt_answer_row_new (CytClassroom *classroom, CytStudent *student)
   self->classroom = classroom;
   self->student = g_object_ref (student);
   gtk_label_set_text (self->name, cyt_student_get_text (student, "name"));
+  atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self)),
+                       cyt_student_get_text (student, "name"));
+  for (guint i = 0; i < CYT_N_CRITERIA; i++)
+    {
+      g_autofree char *name =
+        g_strjoin (": ", cyt_student_get_text (student, "name"), _ (cyt_rubric[i].name), NULL);
+
+      atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->boxes[i])), name);
+    }
   g_signal_connect_object (classroom, "changed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
   refresh (self);
   return GTK_WIDGET (self);

@@ -218,7 +218,7 @@ close_class (GSimpleAction *action, GVariant *parameter, gpointer user_data)
     self->teacher_pages[0], _ ("Close the class?"),
     _ (
       "Everything that students have done counts, and they can do no more. You can still give anyone extra time, or start the class again."),
-    _ ("_Close Class"), on_close_confirmed, self);
+    _ ("C_lose Class"), on_close_confirmed, self);
 }
 
 static void
@@ -241,7 +241,10 @@ go_to_page (GSimpleAction *action, GVariant *name, gpointer user_data)
   CytClassPage *self = user_data;
 
   gtk_stack_set_visible_child_name (self->pages, g_variant_get_string (name, NULL));
-  gtk_widget_child_focus (gtk_stack_get_visible_child (self->pages), GTK_DIR_TAB_FORWARD);
+  /* A page may have put the focus where work begins. */
+  if (gtk_container_get_focus_child (GTK_CONTAINER (self->pages))
+      != gtk_stack_get_visible_child (self->pages))
+    gtk_widget_child_focus (gtk_stack_get_visible_child (self->pages), GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -294,6 +297,11 @@ cyt_class_page_get_actions (CytClassPage *self)
 static void
 on_page_changed (CytClassPage *self)
 {
+  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
+
+  /* Not when it is mapped, because the stack moves the focus after that. */
+  if (self->classroom != NULL && CYT_IS_MARKS_PAGE (page))
+    cyt_marks_page_begin (CYT_MARKS_PAGE (page));
   g_object_notify (G_OBJECT (self), "shows-world");
 }
 

@@ -76,6 +76,13 @@ show_chosen (CytMarksPage *self)
                      cyt_score_sheet_new (self->classroom, student));
 }
 
+static void
+on_details_changed (GtkWidget *whose, GParamSpec *property, GtkStack *details)
+{
+  gtk_widget_set_visible (whose,
+                          g_strcmp0 (gtk_stack_get_visible_child_name (details), "chart") != 0);
+}
+
 /* The answers */
 
 static gboolean
@@ -113,8 +120,8 @@ needs_marking (const CytValue *lesson, const CytStudent *student)
          && isnan (cyt_marks_get_written (lesson, student->fields));
 }
 
-static void
-on_shown (CytMarksPage *self)
+void
+cyt_marks_page_begin (CytMarksPage *self)
 {
   g_autoptr (GPtrArray) students = cyt_classroom_list_students (self->classroom);
   guint first = 0;
@@ -264,7 +271,7 @@ cyt_marks_page_class_init (CytMarksPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytMarksPage, chart_box);
   gtk_widget_class_bind_template_child (widget_class, CytMarksPage, export_button);
   gtk_widget_class_bind_template_callback (widget_class, show_chosen);
-  gtk_widget_class_bind_template_callback (widget_class, on_shown);
+  gtk_widget_class_bind_template_callback (widget_class, on_details_changed);
 }
 
 static void

@@ -12,5 +12,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (CytMarksPage, cyt_marks_page, CYT, MARKS_PAGE, GtkBox)
 
 GtkWidget *cyt_marks_page_new (CytClassroom *classroom);
+/* Puts the focus on the first answer that has no mark. */
+void cyt_marks_page_begin (CytMarksPage *self);
 
 G_END_DECLS

@@ -111,7 +111,7 @@ add_item (CytScoreSheet *self, const char *title, const CytValue *override)
   GtkWidget *label = cyt_label_new (title, NULL);
   int row = ++self->n_items;
 
-  gtk_label_set_mnemonic_widget (GTK_LABEL (label), box);
+  atk_object_set_name (gtk_widget_get_accessible (box), title);
   g_signal_connect_swapped (box, "changed", G_CALLBACK (on_edited), self);
   g_signal_connect_swapped (box, "activate", G_CALLBACK (on_save), self);
   gtk_grid_attach (self->grid, label, TITLE_COLUMN, row, 1, 1);

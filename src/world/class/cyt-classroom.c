@@ -61,7 +61,7 @@ get_leader (CytClassroom *self)
 gboolean
 cyt_classroom_is_following (CytClassroom *self)
 {
-  return get_leader (self) != CYT_NOTHING;
+  return get_leader (self) != CYT_NOTHING && !cyt_classroom_is_teacher (self);
 }
 
 const char *

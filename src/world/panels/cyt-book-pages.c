@@ -344,7 +344,8 @@ export_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_FAILED, "%s",
                              cairo_status_to_string (status));
   else if (!g_file_replace_contents (self->file, (char *) pdf->data, pdf->len, NULL, FALSE,
-                                     G_FILE_CREATE_NONE, NULL, NULL, &error))
+                                     G_FILE_CREATE_PRIVATE | G_FILE_CREATE_REPLACE_DESTINATION,
+                                     NULL, NULL, &error))
     g_task_return_error (task, error);
   else
     g_task_return_boolean (task, TRUE);

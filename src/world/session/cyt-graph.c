@@ -335,7 +335,8 @@ cyt_graph_bind_room (CytGraph *self)
   const CytStub *player = cyt_graph_lookup (self, self->player);
   const CytStub *room =
     player != NULL && player->is_shown ? cyt_graph_lookup (self, player->hangs_from) : NULL;
-  const CytStub *leader = cyt_graph_lookup (self, self->leader);
+  const CytStub *leader =
+    self->leader != self->player ? cyt_graph_lookup (self, self->leader) : NULL;
 
   cyt_space_ride (space, room != NULL ? room->socket : NULL);
   cyt_space_look_through (space, room != NULL && leader != NULL && leader->hangs_from == room->id
