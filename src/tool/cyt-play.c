@@ -83,6 +83,11 @@ cyt_play_print_indented (const char *text)
 void
 cyt_play_print_card (CytPanel panel, const CytCard *card)
 {
+  if (panel == CYT_PANEL_GOALS && card->out_of == 0)
+    {
+      cyt_play_print (card->is_done ? _ ("Goal done: %s") : _ ("Goal: %s"), card->text);
+      return;
+    }
   if (panel == CYT_PANEL_GOALS)
     {
       cyt_play_print (card->is_done ? _ ("Goal done: %s (%g of %g)") : _ ("Goal: %s (%g of %g)"),

@@ -20,6 +20,7 @@ struct _CytGuide
   CytObjectId destination;
   CytObjectId awaited; /* an #Approach may come before its object does */
   CytVec3 arrival;
+  guint n_approaches; /* that the server has yet to answer */
 
   gboolean is_drawn_in;
   CytVec3 drawn_to;
@@ -38,12 +39,7 @@ find_stub (CytGuide *self, CytObjectId object)
   return stub != NULL && stub->is_shown && !stub->is_self && !stub->holds_player ? stub : NULL;
 }
 
-static void
-call_own_verb (CytGuide *self, const char *verb, CytValue *arguments)
-{
-  cyt_session_act (self->session, cyt_graph_get_player (cyt_session_get_graph (self->session)),
-                   verb, arguments);
-}
+
 
 /* Returns: whether the property is a point, which then goes from the object's coordinates to the
  * world's */
@@ -57,6 +53,16 @@ read_point (const CytStub *stub, const char *name, CytVec3 *point)
     return FALSE;
   *point = cyt_matrix_apply (&matrix, CYT_VEC3 (xyz[0], xyz[1], xyz[2]));
   return TRUE;
+}
+
+/* If it was refused, the server puts the camera back. */
+static void
+on_approached (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (CytGuide) self = user_data;
+  g_autoptr (CytValue) reply = cyt_calls_call_finish (result, NULL);
+
+  self->n_approaches--;
 }
 
 /* Brings @eye past a sign, or a classmate, that would hide the object. */
@@ -146,7 +152,10 @@ cyt_guide_go_to (CytGuide *self, CytObjectId object)
         cyt_value_pack ("oV", object, cyt_value_from_field (CYT_SFVec3f, &eye));
 
       cyt_session_flush (self->session);
-      call_own_verb (self, "approach", arguments);
+      self->n_approaches++;
+      cyt_calls_call_async (cyt_session_get_calls (self->session),
+                            cyt_graph_get_player (cyt_session_get_graph (self->session)),
+                            "approach", arguments, NULL, on_approached, g_object_ref (self));
     }
 
   cyt_navigator_begin_transition (navigator);
@@ -287,7 +296,7 @@ cyt_guide_go_home (CytGuide *self)
   if (cyt_session_get_offer (self->session, "home") == NULL)
     return FALSE;
   cyt_session_flush (self->session);
-  call_own_verb (self, "home", NULL);
+  cyt_session_act (self->session, cyt_graph_get_player (cyt_session_get_graph (self->session)), "home", NULL);
   set_destination (self, CYT_NOTHING);
   return TRUE;
 }
@@ -304,10 +313,7 @@ on_moved (CytGuide *self, CytSpace *space)
 static void
 on_goals_changed (CytGuide *self)
 {
-  gboolean is_flying =
-    cyt_space_get_navigator (cyt_session_get_space (self->session))->transition_left > 0;
-
-  set_destination (self, is_flying ? self->destination : CYT_NOTHING);
+  set_destination (self, self->n_approaches > 0 ? self->destination : CYT_NOTHING);
 }
 
 static void
