@@ -387,6 +387,17 @@ def test_handing_in_pays_for_a_right_open_claim_and_a_retake_starts_afresh(serve
     assert student.points == 90 and entries < set(student.book)
 
 
+def test_a_book_takes_sixty_snapshots_of_the_students_own(school, enrol):
+    student, other = enrol(school), enrol(school)
+    refusals = []
+    for number in range(61):
+        with urllib.request.urlopen(student.files, b"\xff\xd8\xff%d" % number) as answer:
+            name = answer.read().decode()
+        refusals.append(student.call(student.me, "snapshot", name, ""))
+    assert refusals[:60] == [None] * 60 and "60 snapshots" in refusals[60]
+    assert "not been uploaded" in other.call(other.me, "snapshot", name, "")
+
+
 def test_an_early_finisher_gets_an_unmarked_case(school, enrol):
     student = enrol(school, RESPIRATION)
     student.reach("Oxygen in, no ATP out")

@@ -56,7 +56,8 @@ struct _CytItem
   int verdict;            /* the latest CytVerdict */
   int failures, mistakes; /* answers that were not right, and those of them that were wrong */
   int hint_step, hint;
-  int claim, cited, open_claim;
+  int claim, cited; /* for an order: a hash of it, and how many of its links are right */
+  int open_claim;
   int part; /* a candidate that the fitted part repairs */
   int runs_before_part;
   GArray *runs;

@@ -234,8 +234,9 @@ fits_order (const CytItem *self, const CytHint *hint)
          < find_step (self->answers, hint->puts->pdata[1]);
 }
 
-guint
-cyt_item_count_right_links (const CytItem *self)
+/* Returns: how many steps follow the one that they should */
+static guint
+count_right_links (const CytItem *self)
 {
   const GPtrArray *steps = self->task->steps;
   guint count = 0;
@@ -267,7 +268,7 @@ judge_order (CytItem *self)
   if (self->verdict == CYT_VERDICT_WRONG && claim == self->claim)
     return;
   self->claim = claim;
-  self->cited = cyt_item_count_right_links (self);
+  self->cited = count_right_links (self);
   choose_hint (self, fits_order);
   pass_verdict (self, self->cited == (int) self->task->steps->len - 1 ? CYT_VERDICT_RIGHT
                                                                       : CYT_VERDICT_WRONG);

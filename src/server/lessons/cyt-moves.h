@@ -30,7 +30,5 @@ const CytTest *cyt_item_get_hint_test (const CytItem *self);
 
 /* Returns: the candidates that the latest claim's results leave */
 CytSet cyt_item_sift (const CytItem *self);
-/* Returns: how many steps of the stored order follow the one that they should */
-guint cyt_item_count_right_links (const CytItem *self);
 
 G_END_DECLS

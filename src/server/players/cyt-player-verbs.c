@@ -10,6 +10,9 @@
 #include "server/objects/cyt-types.h"
 #include "server/players/cyt-progress.h"
 
+/* A client keeps each of them decoded, at over a megabyte. */
+#define MAX_SNAPSHOTS 60
+
 gboolean
 cyt_player_verbs_check_caller (const CytCall *call, GError **error)
 {
@@ -55,6 +58,12 @@ add_snapshot (const CytCall *call, GError **error)
       || !g_hash_table_contains (call->player->files, file))
     {
       cyt_refuse (error, _ ("That picture has not been uploaded."));
+      return NULL;
+    }
+  if (cyt_progress_count_images (call->player->progress) >= MAX_SNAPSHOTS)
+    {
+      cyt_refuse (error, _ ("Your lab book has no room for more than %d snapshots."),
+                  MAX_SNAPSHOTS);
       return NULL;
     }
 

@@ -190,6 +190,16 @@ cyt_progress_has_room (const CytProgress *self, guint count, gsize size, GError 
                         MAX_ENTRIES, MAX_BOOK_MEGABYTES);
 }
 
+guint
+cyt_progress_count_images (const CytProgress *self)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->entries->len; i++)
+    count += cyt_value_lookup (((const Entry *) self->entries->pdata[i])->fields, "image") != NULL;
+  return count;
+}
+
 gboolean
 cyt_progress_put_entry (CytProgress *self, const char *id, CytValue *fields, GError **error)
 {

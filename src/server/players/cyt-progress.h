@@ -28,6 +28,7 @@ void cyt_progress_achieve (CytProgress *self, const char *key, const char *what)
 
 /* Whether the book can take @count more entries, which take @size bytes as they are written. */
 gboolean cyt_progress_has_room (const CytProgress *self, guint count, gsize size, GError **error);
+guint cyt_progress_count_images (const CytProgress *self);
 /* Adds or replaces an entry. @fields is {{name, value}, ...}. An @id of only digits is one that
  * cyt_progress_add_text() gave. */
 gboolean

@@ -39,8 +39,6 @@ find_stub (CytGuide *self, CytObjectId object)
   return stub != NULL && stub->is_shown && !stub->is_self && !stub->holds_player ? stub : NULL;
 }
 
-
-
 /* Returns: whether the property is a point, which then goes from the object's coordinates to the
  * world's */
 static gboolean
@@ -296,7 +294,8 @@ cyt_guide_go_home (CytGuide *self)
   if (cyt_session_get_offer (self->session, "home") == NULL)
     return FALSE;
   cyt_session_flush (self->session);
-  cyt_session_act (self->session, cyt_graph_get_player (cyt_session_get_graph (self->session)), "home", NULL);
+  cyt_session_act (self->session, cyt_graph_get_player (cyt_session_get_graph (self->session)),
+                   "home", NULL);
   set_destination (self, CYT_NOTHING);
   return TRUE;
 }
