@@ -126,7 +126,8 @@ cyt_check_lesson (int argc, char **argv)
   if (realm != NULL && realm->course == NULL)
     cyt_refuse (&error, _ ("“%s” has no course.json, and so teaches no lessons"), folder);
 
-  int status = error != NULL ? cyt_program_fail (error) : check_files (realm->course, argv + 1);
+  int status = realm != NULL && realm->course != NULL ? check_files (realm->course, argv + 1)
+                                                      : cyt_program_fail (error);
 
   g_clear_pointer (&realm, cyt_realm_free);
   g_clear_pointer (&store, cyt_store_close);

@@ -492,6 +492,8 @@ cyt_screen_show_hand_in (CytStudent *student)
     _ (
       "You will not be able to add to this work. Where a claim is right but not proved, you get the points for naming it.\nYou need not hand in to take a break: everything is saved already."));
   cyt_sheet_add_button (&sheet, _ ("Carry On Working"), "guide", cyt_value_pack (""));
-  cyt_sheet_add_button (&sheet, _ ("Hand It In"), "hand-in", cyt_value_pack ("i", TRUE));
+  /* Away from the button that led here, which may have been clicked twice. */
+  cyt_sheet_add_action (&sheet, _ ("Hand It In"), "", "hand-in", cyt_value_pack ("i", TRUE));
+  cyt_sheet_end_actions (&sheet, "list");
   cyt_sheet_send (&sheet, student->attempt->lesson->title, NULL);
 }
