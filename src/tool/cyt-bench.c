@@ -98,6 +98,7 @@ time_frames (const Bench *self, double seconds, JsonObject *result)
 
   while (frame <= WARM_UP_FRAMES)
     draw_frame (self, frame++);
+  cyt_renderer_finish_levels (cyt_offscreen_get_renderer (self->offscreen));
 
   for (Instant start = now (); wall->len < FEWEST_FRAMES || since (start).wall < seconds * 1e3;)
     {
