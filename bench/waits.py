@@ -272,9 +272,10 @@ def panels(bench: Bench) -> Rows:
         began = time.monotonic()
         send(mock)
         yield f"{what} arriving at once, until at rest", ms(settle(window) - began)
-    began = time.monotonic()
+    used = cpu_seconds(window.process.pid)
     window.do("key", "alt+3")
-    yield "Opening that lab book", ms(settle(window) - began)
+    settle(window)
+    yield "Processor time to open that lab book", ms(cpu_seconds(window.process.pid) - used)
 
 
 def export(bench: Bench) -> Rows:

@@ -14,9 +14,19 @@ cyt_batches_clear (CytBatches *self)
   *self = (CytBatches){ 0 };
 }
 
-void
-cyt_batcher_clear (CytBatcher *self)
+static int
+compare_programs (gconstpointer a, gconstpointer b)
 {
+  return (int) (*(const CytBatch *const *) a)->shading
+         - (int) (*(const CytBatch *const *) b)->shading;
+}
+
+/* Sorted, so that of two shapes in the very same place, the same one shows in every band. */
+void
+cyt_batcher_finish (CytBatcher *self)
+{
+  if (self->batch != NULL && !self->keeps_order)
+    g_ptr_array_sort (self->output->batches, compare_programs);
   g_clear_pointer (&self->index, g_hash_table_unref);
 }
 

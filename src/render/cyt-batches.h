@@ -61,6 +61,6 @@ void
 cyt_batcher_begin (CytBatcher *self, const CytDraw *draw, const CytMatrix *to_eye, float facing);
 /* @indices are the mesh's, and are overwritten. */
 void cyt_batcher_add (CytBatcher *self, guint32 *indices, guint count);
-void cyt_batcher_clear (CytBatcher *self);
+void cyt_batcher_finish (CytBatcher *self);
 
 G_END_DECLS

@@ -164,6 +164,17 @@ has_sharp_light (const CytLightSet *set, CytBox bounds)
   return FALSE;
 }
 
+/* Returns: the surface of the ball around the mesh, in pixels */
+static float
+measure_ball (const CytDrawList *self, const CytDraw *draw)
+{
+  float radius = draw->mesh->radius * cyt_matrix_max_scale (&draw->instance->matrix);
+  float depth = -cyt_matrix_apply (&self->view, cyt_box_center (draw->instance->bounds)).z;
+  float pixels = self->screen.focal_length * radius / depth;
+
+  return depth > 2 * radius ? 4 * CYT_PI * pixels * pixels : INFINITY;
+}
+
 static void
 add_lighting (CytDrawList *self, View *view, CytDraw *draw, float pixels_per_unit)
 {
@@ -187,7 +198,11 @@ add_lighting (CytDrawList *self, View *view, CytDraw *draw, float pixels_per_uni
   float area_pixels =
     8 * (half.x * half.y + half.y * half.z + half.z * half.x) * pixels_per_unit * pixels_per_unit;
   float fine_edge = is_shiny ? SHINY_PER_PIXEL_EDGE_PIXELS : PER_PIXEL_EDGE_PIXELS;
-  gboolean is_coarse = (is_shiny && draw->mesh != instance->mesh)
+  /* A simplified mesh knows its size better. A primitive's coarser levels are too sharply bent. */
+  if (draw->mesh->radius > 0)
+    area_pixels = MIN (area_pixels, measure_ball (self, draw));
+
+  gboolean is_coarse = (is_shiny && draw->mesh != instance->mesh && draw->mesh->radius == 0)
                        || 3 * area_pixels / draw->mesh->n_indices > fine_edge * fine_edge;
 
   /* Only software GL finds each pixel dear. */

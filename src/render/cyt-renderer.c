@@ -14,7 +14,7 @@
 
 #define SHININESS_EXPONENT 128
 #define VECTORS_PER_LIGHT 5
-#define TRIANGLES_AT_ONCE 2048
+#define TRIANGLES_PER_FLUSH 2048
 
 typedef struct
 {
@@ -275,11 +275,10 @@ draw_batches (Pass pass, const CytBand *band, CytBatches *merged)
       first += batch->indices->len;
     }
   glDisable (GL_SCISSOR_TEST);
-  /* llvmpipe keeps every triangle in memory until it has drawn them. The sieve works on meanwhile.
-   */
-  if ((pass.stats->primitives + first / 3) / TRIANGLES_AT_ONCE
-      > pass.stats->primitives / TRIANGLES_AT_ONCE)
-    glFinish ();
+  /* llvmpipe keeps every triangle in memory until it is told to begin. */
+  if ((pass.stats->primitives + first / 3) / TRIANGLES_PER_FLUSH
+      > pass.stats->primitives / TRIANGLES_PER_FLUSH)
+    glFlush ();
   pass.stats->draws += merged->batches->len;
   pass.stats->primitives += first / 3;
   cyt_batches_clear (merged);

@@ -96,7 +96,7 @@ sift_draws (CytDepthBand *depths, const CytDrawList *list, GArray *draws, CytBat
       look_ahead (within + i, count - i);
       sift_draw (depths, &batcher, within[i], draws == list->blended);
     }
-  cyt_batcher_clear (&batcher);
+  cyt_batcher_finish (&batcher);
 }
 
 static void

@@ -170,7 +170,7 @@ make_level (const CytMesh *mesh, float asked, GCancellable *cancellable)
   /* The default texture mapping follows from the bounds. */
   level->bounds = mesh->bounds;
   level->error = hypotf (mesh->error, error);
-  level->has_asked_for_levels = TRUE;
+
   for (guint i = 0; i < level->n_vertices; i++)
     level->radius = fmaxf (level->radius,
                            cyt_vec3_distance (level->positions[i], cyt_box_center (level->bounds)));

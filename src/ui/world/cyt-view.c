@@ -48,6 +48,7 @@ struct _CytView
   Drag drag;
   guint drag_button;
   gboolean hover_is_stale;
+  guint told_hover; /* a digest of what "hovered" last said of this picture, or 0 */
 };
 
 G_DEFINE_FINAL_TYPE (CytView, cyt_view, GTK_TYPE_GL_AREA)
@@ -91,8 +92,15 @@ update_hover (CytView *self)
   gboolean is_named = socket != NULL && !cyt_space_is_within (self->space, socket);
 
   show_cursor (self, cyt_pointer_get_target (pointer));
-  g_signal_emit (self, hovered_signal, 0, is_named ? cyt_socket_get_name (socket) : NULL,
-                 cyt_pointer_get_target (pointer));
+  /* Any label that is set again has GTK paint the whole window through GL. */
+  const char *name = is_named ? cyt_socket_get_name (socket) : NULL;
+  guint digest = 31 * g_str_hash (name ?: "")
+                 + g_str_hash (cyt_pointer_get_description (pointer) ?: "")
+                 + cyt_pointer_get_target (pointer);
+
+  if (digest != self->told_hover)
+    g_signal_emit (self, hovered_signal, 0, name, cyt_pointer_get_target (pointer));
+  self->told_hover = digest;
 }
 
 /* Frames */
@@ -187,6 +195,7 @@ cyt_view_render (GtkGLArea *area, GdkGLContext *context)
   int width = scale * gtk_widget_get_allocated_width (GTK_WIDGET (self)),
       height = scale * gtk_widget_get_allocated_height (GTK_WIDGET (self));
 
+  self->told_hover = 0;
   if (self->renderer == NULL || self->space == NULL)
     return FALSE;
 
