@@ -3,6 +3,11 @@ ui_resources = gnome.compile_resources('cyt-ui-resources', 'ui/ui.gresource.xml'
   c_name: 'cyt_ui',
 )
 
+web_resources = gnome.compile_resources('cyt-web-resources', 'web/web.gresource.xml',
+  source_dir: ['web', 'icons'],
+  c_name: 'cyt_web',
+)
+
 i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',

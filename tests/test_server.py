@@ -204,7 +204,7 @@ def test_only_public_files_are_served(serve):
     hall = get("/hall.wrl")
     assert hall.read() == (DATA / "two-rooms" / "hall.wrl").read_bytes()
     assert get("/hall.wrl", **{"If-None-Match": hall.headers["ETag"]}).status == 304
-    for path in ("/", "/world.json", "/robot.js", "/link.wrl", "/alias.wrl", "/../secret.wrl",
+    for path in ("/world.json", "/robot.js", "/link.wrl", "/alias.wrl", "/../secret.wrl",
                  "/%2e%2e/secret.wrl", "/..%2fsecret.wrl"):
         assert get(path).status in (400, 404), path
 

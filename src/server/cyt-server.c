@@ -11,6 +11,7 @@
 #include "server/net/cyt-private-files.h"
 #include "server/store/cyt-certificate.h"
 #include "server/store/cyt-data-folder.h"
+#include "server/web/cyt-web.h"
 #include "server/worldfile/cyt-review.h"
 
 #define POSE_SAVING_DELAY_US ((gint64) 30 * G_USEC_PER_SEC)
@@ -245,6 +246,7 @@ cyt_server_new (const CytServerOptions *options, GMainLoop *loop, GError **error
     }
 
   self->files = cyt_private_files_new (self);
+  cyt_web_serve (self);
   self->sweep_source = g_timeout_add_seconds (1, sweep, self);
   cyt_review_world (self->realm, self->assets);
   return self;

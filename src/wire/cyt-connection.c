@@ -4,6 +4,7 @@
 #include <netinet/tcp.h>
 #include <string.h>
 
+#include "wire/cyt-frames.h"
 #include "wire/cyt-line-reader.h"
 #include "wire/cyt-watch.h"
 
@@ -35,6 +36,7 @@ struct _CytConnection
   GCancellable *cancellable;
   Stage stage;
 
+  CytFrames *frames; /* NULL but for a WebSocket */
   CytLineReader *reader;
   guint8 input[INPUT_BYTES];
   const guint8 *unread, *input_end;
@@ -104,6 +106,9 @@ deliver_lines (CytConnection *self)
          && (line = cyt_line_reader_next (self->reader, &self->unread, self->input_end, &too_long))
               != NULL)
     g_signal_emit (self, signals[LINE], 0, line, too_long);
+
+  if (is_listening (self) && self->frames != NULL && cyt_frames_have_ended (self->frames))
+    cyt_connection_close (self);
 }
 
 /* Once for each turn, so that no peer can keep the others waiting. */
@@ -117,6 +122,12 @@ read_some (CytConnection *self)
 
   self->unread = self->input;
   self->input_end = self->input + MAX (length, 0);
+  if (length > 0 && self->frames != NULL)
+    {
+      self->input_end = self->input + cyt_frames_unwrap (self->frames, self->input, length);
+      if (cyt_frames_get_owed (self->frames) > 0)
+        wake (self, FALSE);
+    }
   if (length > 0)
     deliver_lines (self);
   else if (length == 0 || g_error_matches (error, G_TLS_ERROR, G_TLS_ERROR_EOF))
@@ -141,6 +152,8 @@ write_all (CytConnection *self)
 
           self->in_flight = self->queued;
           self->queued = spare;
+          if (self->frames != NULL)
+            cyt_frames_wrap (self->frames, self->in_flight);
         }
 
       gssize length = g_pollable_output_stream_write_nonblocking (
@@ -251,6 +264,7 @@ cyt_connection_finalize (GObject *object)
   g_clear_object (&self->stream);
   g_clear_object (&self->socket);
   g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->frames, cyt_frames_free);
   cyt_line_reader_free (self->reader);
   g_string_free (self->queued, TRUE);
   g_string_free (self->in_flight, TRUE);
@@ -303,6 +317,16 @@ cyt_connection_new (GIOStream *stream, gsize max_line_length)
   return g_object_ref (self);
 }
 
+CytConnection *
+cyt_connection_new_websocket (GIOStream *stream, gsize max_line_length)
+{
+  CytConnection *self = cyt_connection_new (stream, max_line_length);
+
+  self->stage = OPEN;
+  self->frames = cyt_frames_new ();
+  return self;
+}
+
 void
 cyt_connection_send (CytConnection *self, const char *line, gssize length)
 {
@@ -336,7 +360,8 @@ cyt_connection_send_lazily (CytConnection *self, const GString *head, const GStr
 gsize
 cyt_connection_get_backlog (CytConnection *self)
 {
-  return self->queued->len + self->in_flight->len - self->n_written;
+  return self->queued->len + self->in_flight->len - self->n_written
+         + (self->frames != NULL ? cyt_frames_get_owed (self->frames) : 0);
 }
 
 void
@@ -363,6 +388,8 @@ cyt_connection_close (CytConnection *self)
     return;
 
   self->closing = TRUE;
+  if (self->frames != NULL)
+    cyt_frames_owe_goodbye (self->frames);
   self->linger_source =
     g_timeout_add (self->stage == OPEN ? LINGER_SECONDS * 1000 : 0, on_linger_over, self);
   wake (self, FALSE);

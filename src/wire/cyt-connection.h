@@ -19,6 +19,10 @@ G_DECLARE_FINAL_TYPE (CytConnection, cyt_connection, CYT, CONNECTION, GObject)
  * It starts reading at once, and lives until it is closed, so close it before dropping it. */
 CytConnection *cyt_connection_new (GIOStream *stream, gsize max_line_length);
 
+/* The same for a server's stream that has just switched to the WebSocket protocol. Lines keep their
+ * ends. Each message that it sends has whole lines, and those that it reads need not. */
+CytConnection *cyt_connection_new_websocket (GIOStream *stream, gsize max_line_length);
+
 /* Queues @line and a line end. All that one turn of the main loop queues leaves in one write. */
 void cyt_connection_send (CytConnection *self, const char *line, gssize length);
 /* The same for a line in two parts. Where there are many connections, it may wait a little for

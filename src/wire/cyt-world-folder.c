@@ -66,12 +66,12 @@ cyt_world_folder_get_public_type (const char *path)
     { ".wrl.gz", "model/vrml" },       { ".vrml", "model/vrml" },
     { ".png", "image/png" },           { ".jpg", "image/jpeg" },
     { ".jpeg", "image/jpeg" },         { ".gif", "image/gif" },
-    { ".wav", "audio/wav" },           { ".mpg", "video/mpeg" },
-    { ".mid", "audio/midi" },          { ".mp3", "audio/mpeg" },
-    { ".ogg", "audio/ogg" },           { ".ogv", "video/ogg" },
-    { ".webm", "video/webm" },         { ".pdb", "chemical/x-pdb" },
-    { ".ent", "chemical/x-pdb" },      { ".pdb.gz", "application/gzip" },
-    { ".ent.gz", "application/gzip" },
+    { ".webp", "image/webp" },         { ".wav", "audio/wav" },
+    { ".mpg", "video/mpeg" },          { ".mid", "audio/midi" },
+    { ".mp3", "audio/mpeg" },          { ".ogg", "audio/ogg" },
+    { ".ogv", "video/ogg" },           { ".webm", "video/webm" },
+    { ".pdb", "chemical/x-pdb" },      { ".ent", "chemical/x-pdb" },
+    { ".pdb.gz", "application/gzip" }, { ".ent.gz", "application/gzip" },
   };
   g_autofree char *lower = g_ascii_strdown (path, -1);
 

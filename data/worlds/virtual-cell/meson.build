@@ -37,3 +37,4 @@ virtual_cell_models = custom_target('virtual-cell',
 install_data('world.json', 'course.json', 'label.wrl', 'motion.wrl', 'parts.wrl', 'sample.wrl', 'scale-bar.wrl', 'tag.wrl',
   install_dir: virtual_cell_dir,
 )
+install_subdir('pictures', install_dir: virtual_cell_dir)

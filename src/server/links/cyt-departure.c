@@ -224,6 +224,10 @@ cyt_departure_begin (CytPlayer *player, const CytObject *portal, GError **error)
       error, _ ("“%s” leads to another server, where only a player with an account can go."),
       cyt_object_get_name (portal));
 
+  if (client->is_browser)
+    return cyt_refuse (error, _ ("“%s” leads to another server, where a browser cannot follow."),
+                       cyt_object_get_name (portal));
+
   Departure *self = g_new (Departure, 1);
 
   *self = (Departure){ client,

@@ -46,6 +46,16 @@ cyt_http_answer (SoupServerMessage *message, guint status, GBytes *body)
   g_object_unref (message);
 }
 
+GIOStream *
+cyt_http_take_stream (SoupServerMessage *message)
+{
+  GIOStream *stream = g_object_ref (
+    g_object_get_data (G_OBJECT (soup_server_message_get_remote_address (message)), "stream"));
+
+  g_object_unref (soup_server_message_steal_connection (message));
+  return stream;
+}
+
 static void
 on_file_read (GObject *source, GAsyncResult *result, gpointer message)
 {
@@ -135,6 +145,10 @@ static void
 on_request_started (SoupServer *soup, SoupServerMessage *message)
 {
   soup_message_body_set_accumulate (soup_server_message_get_request_body (message), FALSE);
+  /* What players upload shares an origin with the browser client, and must not pass for a script.
+   */
+  soup_message_headers_append (soup_server_message_get_response_headers (message),
+                               "X-Content-Type-Options", "nosniff");
 }
 
 SoupServer *
@@ -147,6 +161,8 @@ cyt_asset_server_get_soup (const CytAssetServer *self)
 static void
 on_accept (GIOStream *stream, GSocketAddress *local, GSocketAddress *remote, gpointer self)
 {
+  /* libsoup gives back this address, but the stream only in a wrapper that hides its socket. */
+  g_object_set_data (G_OBJECT (remote), "stream", stream);
   soup_server_accept_iostream (((CytAssetServer *) self)->soup, stream, local, remote, NULL);
 }
 

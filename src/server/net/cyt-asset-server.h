@@ -30,5 +30,8 @@ SoupServer *cyt_asset_server_get_soup (const CytAssetServer *self);
 SoupServerMessage *cyt_http_hold (SoupServerMessage *message);
 /* The client may have hung up meanwhile. @body may be NULL. */
 void cyt_http_answer (SoupServerMessage *message, guint status, GBytes *body);
+/* Takes a request's connection away from libsoup, and @message may go with it.
+ * Returns: the stream as it was accepted */
+GIOStream *cyt_http_take_stream (SoupServerMessage *message);
 
 G_END_DECLS

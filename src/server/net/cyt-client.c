@@ -210,8 +210,7 @@ cyt_client_charge (CytClient *self, CytEffort effort, double amount)
 static void
 on_line (CytClient *self, const char *line, gboolean too_long)
 {
-  /* Until "hello" names a language, the client translates what it is told. */
-  CYT_IN_LANGUAGE (self->player != NULL ? self->player->language : cyt_language_find (NULL));
+  CYT_IN_LANGUAGE (self->player != NULL ? self->player->language : self->login_language);
   g_auto (CytMessage) command = { 0 };
   g_autoptr (GError) error = NULL;
 
@@ -298,13 +297,10 @@ on_closed (CytClient *self)
   g_free (self);
 }
 
-void
-cyt_client_accept (GIOStream *stream,
-                   GSocketAddress *local,
-                   GSocketAddress *remote,
-                   gpointer user_data)
+/* Takes @connection. */
+static CytClient *
+add_client (CytServer *server, CytConnection *connection, GSocketAddress *local)
 {
-  CytServer *server = user_data;
   CytClient *self = g_new (CytClient, 1);
   /* The address that this client reached us at, since we may listen on several. */
   g_autofree char *host =
@@ -313,11 +309,13 @@ cyt_client_accept (GIOStream *stream,
   *self = (CytClient){
     .outlet = { outlet_send, outlet_send_pose, outlet_dismiss },
     .server = server,
-    .connection = cyt_connection_new (stream, CYT_MAX_COMMAND_LENGTH),
+    .connection = connection,
     .cancellable = g_cancellable_new (),
     .asset_base = cyt_asset_server_get_base (
       server->assets, g_str_has_prefix (host, "::ffff:") ? host + strlen ("::ffff:") : host),
     .heard_at = g_get_monotonic_time (),
+    /* Until "hello" names a language, a native client translates what it is told. */
+    .login_language = cyt_language_find (NULL),
     .secret = cyt_random_hex (SECRET_DIGITS),
     .scratch = g_string_new (NULL),
     .pose_head = g_string_new (NULL),
@@ -326,4 +324,27 @@ cyt_client_accept (GIOStream *stream,
   g_signal_connect_swapped (self->connection, "line", G_CALLBACK (on_line), self);
   g_signal_connect_swapped (self->connection, "drained", G_CALLBACK (on_drained), self);
   g_signal_connect_swapped (self->connection, "closed", G_CALLBACK (on_closed), self);
+  return self;
+}
+
+void
+cyt_client_accept (GIOStream *stream,
+                   GSocketAddress *local,
+                   GSocketAddress *remote,
+                   gpointer user_data)
+{
+  add_client (user_data, cyt_connection_new (stream, CYT_MAX_COMMAND_LENGTH), local);
+}
+
+void
+cyt_client_accept_browser (CytServer *server,
+                           GIOStream *stream,
+                           GSocketAddress *local,
+                           const CytLanguage *language)
+{
+  CytClient *self =
+    add_client (server, cyt_connection_new_websocket (stream, CYT_MAX_COMMAND_LENGTH), local);
+
+  self->is_browser = TRUE;
+  self->login_language = language;
 }

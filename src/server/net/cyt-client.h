@@ -34,6 +34,8 @@ typedef struct
   GCancellable *cancellable; /* fired when it leaves */
   char *asset_base;
   gint64 heard_at;
+  gboolean is_browser;
+  const CytLanguage *login_language; /* only a browser names one before "hello" */
 
   CytPlayer *player; /* NULL until it has logged in, and once it has left */
   guint failed_logins;
@@ -59,6 +61,11 @@ void cyt_client_accept (GIOStream *stream,
                         GSocketAddress *local,
                         GSocketAddress *remote,
                         gpointer user_data);
+/* The same for a stream that has become a WebSocket. */
+void cyt_client_accept_browser (CytServer *server,
+                                GIOStream *stream,
+                                GSocketAddress *local,
+                                const CytLanguage *language);
 /* Takes its player out of the world now, and hangs up with @reason as a line of text. */
 void cyt_client_cut_off (CytClient *self, const char *reason);
 /* The same, but tells it not to come back by itself. */

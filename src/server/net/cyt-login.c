@@ -94,7 +94,6 @@ create (CytClient *self, const char *name, const char *hash)
 static void
 on_hashed (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  CYT_IN_LANGUAGE (cyt_language_find (NULL));
   g_autoptr (Attempt) attempt = user_data;
   g_autofree char *hash = cyt_password_hash_finish (result, NULL);
   CytClient *self = attempt->client;
@@ -102,6 +101,7 @@ on_hashed (GObject *source, GAsyncResult *result, gpointer user_data)
   if (g_cancellable_is_cancelled (attempt->cancellable))
     return;
 
+  CYT_IN_LANGUAGE (self->login_language);
   CytPlayer *player = cyt_player_find (self->server->realm, attempt->name);
 
   cyt_connection_resume (self->connection);

@@ -78,6 +78,20 @@ gfsd_activate (const CytCall *call, GError **error)
            : NULL;
 }
 
+/* For a client that loads no models, and so cannot see which have a button. Every GenericIO
+ * inherits the verb, but few have a use for it. */
+static CytValue *
+compute_can_activate (const CytObject *object, const CytPlayer *player)
+{
+  const CytVerb *verb = cyt_object_find_verb (object, "activate", NULL);
+
+  return verb != NULL && verb->is_published
+             && (verb->run != button_activate
+                 || cyt_object_get (object, "vrml_inputs", NULL) == NULL)
+           ? cyt_value_new_int (TRUE)
+           : NULL;
+}
+
 /* Classes */
 
 CytProperty *
@@ -104,7 +118,7 @@ GHashTable *
 cyt_classes_new (void)
 {
   static const CytPropertyRules contents = { compute_contents }, location = { compute_location },
-
+                                can_activate = { compute_can_activate },
                                 bounds = { .check = check_bounds },
                                 state = { .check = check_state };
   GHashTable *classes =
@@ -136,6 +150,9 @@ cyt_classes_new (void)
 
   cyt_class_publish (generic, "url", "SFString", cyt_value_new_string (""));
 
+  cyt_class_publish (generic, "can_activate", NULL, NULL)->rules = &can_activate;
+
+  cyt_class_publish (room, "picture", "SFString", NULL);
   cyt_object_define (room, "speed", "SFFloat", NULL)->rules = &cyt_positive_rules;
   cyt_object_define (room, "bounds", "MFVec3f", NULL)->rules = &bounds;
 

@@ -3,6 +3,7 @@
 #include "server/players/cyt-player-verbs.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <string.h>
 
 #include "server/objects/cyt-interest.h"
@@ -19,6 +20,8 @@ cyt_player_verbs_check_caller (const CytCall *call, GError **error)
   return (call->player != NULL && call->object == call->player->body)
          || cyt_refuse (error, _ ("You can do that only for yourself."));
 }
+
+#define STANDOFF 2.0
 
 static CytValue *
 note (const CytCall *call, GError **error)
@@ -78,7 +81,37 @@ add_snapshot (const CytCall *call, GError **error)
            : NULL;
 }
 
-/* The client goes there too, and its next move tells the others. */
+static void
+bring_into_room (const CytObject *object, const CytObject *room, double point[3])
+{
+  for (; object != room; object = object->location)
+    cyt_places_transform (object, point);
+}
+
+/* For a client with no model to judge by. Returns: the orientation that faces @target from @eye */
+static CytValue *
+choose_view (const CytPlayer *player, const CytObject *target, double eye[3])
+{
+  const CytObject *room = player->body->location;
+  double middle[3] = { 0 }, here[3];
+
+  bring_into_room (target, room, middle);
+  if (cyt_value_get_floats (cyt_object_get (target, "vantage", player), eye, 3))
+    bring_into_room (target, room, eye);
+  else
+    {
+      cyt_value_get_floats (cyt_object_get (player->body, "position", NULL), here, 3);
+
+      double share = STANDOFF / MAX (hypot (here[0] - middle[0], here[2] - middle[2]), STANDOFF);
+
+      eye[0] = middle[0] + (here[0] - middle[0]) * share;
+      eye[1] = CLAMP (here[1], middle[1] - STANDOFF, middle[1] + STANDOFF);
+      eye[2] = middle[2] + (here[2] - middle[2]) * share;
+    }
+  return cyt_value_pack ("ffff", 0.0, 1.0, 0.0, atan2 (eye[0] - middle[0], eye[2] - middle[2]));
+}
+
+/* A client that names the position goes there too, and its next move tells the others. */
 static CytValue *
 approach (const CytCall *call, GError **error)
 {
@@ -89,21 +122,26 @@ approach (const CytCall *call, GError **error)
 
   if (!cyt_player_verbs_check_caller (call, error))
     return NULL;
-  if (!cyt_type_admits ("SFVec3f", wanted) || !cyt_interest_can_see (call->player, target)
+  if ((wanted != NULL && !cyt_type_admits ("SFVec3f", wanted))
+      || !cyt_interest_can_see (call->player, target)
       || !cyt_object_holds (call->object->location, target))
     {
       cyt_refuse (error, _ ("That is not in this room."));
       return NULL;
     }
 
-  cyt_value_get_floats (wanted, xyz, 3);
+  g_autoptr (CytValue) orientation =
+    cyt_value_get_floats (wanted, xyz, 3)
+      ? cyt_value_ref (cyt_object_get (call->object, "orientation", NULL))
+      : choose_view (call->player, target, xyz);
+
   cyt_places_confine (call->object->location, xyz);
 
   g_autoptr (CytValue) position = cyt_value_new_floats (xyz, 3);
-  g_autoptr (CytValue) orientation =
-    cyt_value_ref (cyt_object_get (call->object, "orientation", NULL));
 
   cyt_player_take_pose (call->player, position, orientation);
+  if (wanted == NULL)
+    cyt_interest_tell_pose (call->player);
   cyt_progress_achieve (call->player->progress, "player", "move");
   return g_steal_pointer (&position);
 }

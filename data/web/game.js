@@ -1,0 +1,152 @@
+// The page of a player who has joined: the place, and the panels around it.
+
+import { LabBook, Shelf } from "./books.js";
+import { Chat } from "./chat.js";
+import { button, make, setText } from "./dom.js";
+import { Goals } from "./goals.js";
+import { Nearby } from "./nearby.js";
+import { Notices } from "./notices.js";
+import { Scene } from "./scene.js";
+import { Tabs } from "./tabs.js";
+import { Windows } from "./windows.js";
+import { readFields } from "./wire.js";
+import { _ } from "./words.js";
+
+export class Game {
+  constructor(link) {
+    this.link = link;
+    this.notices = new Notices(link);
+    this.scene = new Scene(link, () => this.refresh());
+    this.nearby = new Nearby(this);
+    this.goals = new Goals(this);
+    this.book = new LabBook(this);
+    this.shelf = new Shelf(this);
+    this.windows = new Windows(this);
+    this.chat = new Chat(this);
+    this.tabs = new Tabs([[_("Nearby"), this.nearby.element], [_("Goals"), this.goals.element],
+      [_("Lab Book"), this.book.element], [_("Shelf"), this.shelf.element]]);
+    this.drafts = [this.windows.draft, this.book.draft];
+
+    this.place = make("h1", { tabindex: -1, dir: "auto", "aria-live": "polite" });
+    this.name = make("p", { class: "caption", dir: "auto" });
+    this.picture = make("img", {
+      hidden: true,
+      load: () => (this.picture.hidden = false),
+    });
+    this.description = make("figcaption", { dir: "auto" });
+    this.home = button("", () => this.act(link.self, "home"),
+      { title: _("Go back to where you started"), hidden: true });
+    this.hand = button("", () => this.act(link.self, "hand", [Number(!this.isHandUp)]),
+      { hidden: true });
+
+    link.on("Offer", (verb, text) => verb === "home" && setText(this.home, text));
+    link.on("Rules", (pairs) => this.showHand(readFields(pairs).hand));
+  }
+
+  show() {
+    const flush = () => this.drafts.forEach((draft) => draft.flush());
+
+    document.body.replaceChildren(make("div", { class: "game" },
+      make("header", { class: "top" },
+        make("div", {}, this.place, this.name),
+        make("div", { class: "row" },
+          this.home, this.hand, button(_("Leave"), () => this.leave()))),
+      this.notices.element,
+      make("main", {},
+        this.goals.bar, this.windows.element,
+        make("figure", { class: "view card" }, this.picture, this.description)),
+      make("aside", {}, this.tabs.element, this.chat.element)));
+    this.place.focus();
+    // There is no walking here, so nobody is left looking at a goal that asks for a few steps.
+    this.approach(this.link.self);
+
+    document.onvisibilitychange = flush;
+    window.onpagehide = () => {
+      flush();
+      this.link.end("");
+    };
+    window.onbeforeunload = (event) => {
+      if (!this.link.hasEnded && !this.link.isReady && this.hasUnsavedWork) event.preventDefault();
+    };
+  }
+
+  get hasUnsavedWork() {
+    return this.link.calls.size > 0 || this.drafts.some((draft) => draft.isPending);
+  }
+
+  leave() {
+    if (!this.link.isReady && this.hasUnsavedWork
+        && !confirm(_("Your latest work has not reached the server. Leave without it?"))) return;
+    this.drafts.forEach((draft) => draft.flush());
+    this.link.end("");
+  }
+
+  // Returns whether it was done. If not, the player has been told why.
+  async act(object, verb, args) {
+    this.windows.draft.flush();
+    this.notices.warn("");
+    try {
+      await this.link.call(object, verb, args);
+      return true;
+    } catch (error) {
+      this.notices.warn(error.message);
+      return false;
+    }
+  }
+
+  // A refusal is left to what the player came for, which is refused too and says why.
+  approach(object) {
+    return this.link.call(this.link.self, "approach", [object]).catch(() => null);
+  }
+
+  showHand(state) {
+    this.isHandUp = state > 0;
+    this.hand.hidden = state < 0;
+    this.hand.classList.toggle("raised", this.isHandUp);
+    setText(this.hand, this.isHandUp ? _("Lower Hand") : _("Raise Hand"));
+  }
+
+  // A window that opens by itself does not take the keyboard from someone who is writing.
+  bringForward(heading) {
+    if (document.activeElement.matches("aside input, aside textarea")) {
+      this.notices.say(_("Window: %s", heading.textContent));
+    } else {
+      heading.focus({ preventScroll: true });
+      this.goals.bar.parentElement.scrollTop = document.scrollingElement.scrollTop = 0;
+    }
+  }
+
+  restoreFocus() {
+    const { bar, onward } = this.goals;
+    const fallback = bar.hidden || onward.hidden ? this.place : onward;
+
+    (this.windows.element.querySelector("h2") || fallback).focus();
+  }
+
+  refresh() {
+    const { self, room } = this.scene;
+    const wasInList = this.nearby.element.contains(document.activeElement);
+
+    this.nearby.refresh();
+    this.goals.refreshBar();
+    if (wasInList && document.activeElement === document.body) this.restoreFocus();
+    if (!room) return;
+
+    setText(this.name, self.name);
+    setText(this.place, room.name);
+    setText(this.description, room.description);
+    document.title = `${room.name} – Cytosol`;
+    this.home.hidden = [room.name, ""].includes(this.home.textContent);
+    this.showPicture(room);
+  }
+
+  showPicture({ picture, name }) {
+    const src = picture ? `/${picture}` : null;
+
+    this.picture.alt = name;
+    if (src === this.picture.getAttribute("src")) return;
+    this.picture.hidden = true;
+    if (src) this.picture.setAttribute("src", src);
+    else this.picture.removeAttribute("src");
+  }
+}
