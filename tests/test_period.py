@@ -128,7 +128,6 @@ def test_a_whole_period(closing):
     assert rebel.wait("Say", "Time")[0] == "Time"
     for order in (["close"], ["grade", rebel.me, [1, 4]], ["paused", 1]):
         assert rebel.call(rebel.me, "teach", *order) == "Only a teacher can do that."
-    
 
     for name in MUDDLED:
         student = students[name]

@@ -242,7 +242,8 @@ cyt_class_new (CytRealm *realm)
 
   cyt_object_define (record, "paused", NULL, cyt_value_new_int (FALSE));
   cyt_object_define (record, "chat", NULL, cyt_value_new_int (TRUE));
-  cyt_object_define (record, "sharing", NULL, cyt_value_new_int (TRUE));
+  /* A world with lessons is a class, wherever its server runs. */
+  cyt_object_define (record, "sharing", NULL, cyt_value_new_int (realm->course == NULL));
 
   for (guint i = 0; i < G_N_ELEMENTS (student_numbers); i++)
     cyt_object_define (player, student_numbers[i], NULL, cyt_value_new_int (0));
