@@ -16,3 +16,5 @@ foreach name : ['behaviours', 'events', 'geometry', 'media', 'navigation', 'pars
   program = executable('test-' + name, 'unit' / 'test-' + name + '.c', link_with: test_world_lib, dependencies: world_dep)
   test(name, program, env: test_env, protocol: 'tap', timeout: 300)
 endforeach
+
+subdir('fuzz')

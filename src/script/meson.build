@@ -11,9 +11,11 @@ duktape_dep = declare_dependency(compile_args: ['-isystem', duktape_source])
 
 # The sanitizers' shadow memory does not fit under the worker's address-space limit.
 unsanitized = ['b_sanitize=none']
+uninstrumented = cc.get_supported_arguments('-fno-sanitize=fuzzer-no-link')
 
 duktape_lib = static_library('duktape', 'cyt-duktape.c',
   dependencies: duktape_dep,
+  c_args: uninstrumented,
   override_options: unsanitized + ['optimization=2', 'debug=false'],
 )
 
@@ -24,6 +26,7 @@ script_worker = executable('cytosol-script-worker',
   script_channel,
   link_with: duktape_lib,
   dependencies: [base_dep, duktape_dep, dependency('libseccomp')],
+  c_args: uninstrumented,
   override_options: unsanitized,
   install: true,
   install_dir: pkglibexecdir,

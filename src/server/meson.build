@@ -5,7 +5,20 @@ server_resources = gnome.compile_resources('cyt-server-resources', 'behaviours/s
   c_name: 'cyt_server',
 )
 
-server = executable('cytosol-server',
+server_deps = [
+  wire_dep,
+  script_dep,
+  records_dep,
+  discovery_dep,
+  gio_unix_dep,
+  gnutls_dep,
+  json_dep,
+  soup_dep,
+  dependency('libcrypt'),
+  dependency('sqlite3'),
+]
+server_args = ['-include', 'server/language/cyt-language.h']
+server_lib = static_library('server',
   'behaviours/cyt-behaviour-files.c',
   'behaviours/cyt-behaviours.c',
   'behaviours/cyt-deed.c',
@@ -17,7 +30,6 @@ server = executable('cytosol-server',
   'class/cyt-teacher-verbs.c',
   'cyt-allowance.c',
   'cyt-log.c',
-  'cyt-main.c',
   'cyt-server.c',
   lesson_sources,
   'cyt-tasks.c',
@@ -71,18 +83,9 @@ server = executable('cytosol-server',
   'worldfile/cyt-world-file.c',
   server_resources,
   web_resources,
-  c_args: ['-include', 'server/language/cyt-language.h'],
-  dependencies: [
-    wire_dep,
-    script_dep,
-    records_dep,
-    discovery_dep,
-    gio_unix_dep,
-    gnutls_dep,
-    json_dep,
-    soup_dep,
-    dependency('libcrypt'),
-    dependency('sqlite3'),
-  ],
-  install: true,
+  c_args: server_args,
+  dependencies: server_deps,
 )
+server_dep = declare_dependency(link_whole: server_lib, compile_args: server_args, dependencies: server_deps)
+
+server = executable('cytosol-server', 'cyt-main.c', dependencies: server_dep, install: true)

@@ -1,0 +1,24 @@
+# With clang these are fuzzers, for "./dev fuzz". Otherwise they only replay the files in samples/.
+has_libfuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+libfuzzer_dep = declare_dependency(
+  sources: 'cyt-fuzz.c',
+  compile_args: has_libfuzzer ? ['-DCYT_WITH_LIBFUZZER'] : [],
+  link_args: has_libfuzzer ? ['-fsanitize=fuzzer'] : [],
+)
+
+false_worker = executable('false-worker', 'false-worker.c', c_args: uninstrumented, override_options: unsanitized)
+
+molecule = '../../examples/molecule-thing/src'
+executable('fuzz-client',
+  'fuzz-client.c',
+  molecule / 'mol-bonds.c',
+  molecule / 'mol-elements.c',
+  molecule / 'mol-exposure.c',
+  molecule / 'mol-pdb.c',
+  molecule / 'mol-vrml.c',
+  c_args: '-DCYT_FALSE_WORKER="@0@"'.format(false_worker.full_path()),
+  include_directories: molecule,
+  dependencies: [libfuzzer_dep, world_dep],
+)
+
+executable('fuzz-server', 'fuzz-server.c', dependencies: [libfuzzer_dep, server_dep])
