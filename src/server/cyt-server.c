@@ -18,6 +18,7 @@
 /* Few enough that no commit is held up for long. */
 #define POSES_SAVED_AT_ONCE 50
 #define HOSTING_PORT_TRIES 10
+#define MAX_IDLERS_PER_ADDRESS 500
 
 static void
 cut_off_all (CytServer *self, const char *reason)
@@ -161,6 +162,44 @@ update_beacon (CytServer *self)
                                    cyt_listener_get_port (self->listener), title);
 }
 
+static int
+compare_newest_first (gconstpointer a, gconstpointer b)
+{
+  gint64 first = (*(CytClient *const *) a)->heard_at, second = (*(CytClient *const *) b)->heard_at;
+
+  return (first < second) - (first > second);
+}
+
+/* Those who connect and do not log in must leave room for others at the same address. */
+static void
+thin_out_idlers (const GList *clients)
+{
+  g_autoptr (GPtrArray) idlers = g_ptr_array_new ();
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (const GList *link = clients; link != NULL; link = link->next)
+    {
+      CytClient *client = link->data;
+
+      if (client->player == NULL && !cyt_connection_is_paused (client->connection)
+          && !g_cancellable_is_cancelled (client->cancellable))
+        g_ptr_array_add (idlers, client);
+    }
+
+  g_ptr_array_sort (idlers, compare_newest_first);
+  for (guint i = 0; i < idlers->len; i++)
+    {
+      CytClient *client = idlers->pdata[i];
+      const char *peer = cyt_connection_get_peer (client->connection);
+      guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, peer)) + 1;
+
+      g_hash_table_insert (counts, (gpointer) peer, GUINT_TO_POINTER (count));
+      if (count > MAX_IDLERS_PER_ADDRESS)
+        cyt_client_cut_off (client,
+                            _ ("Too many connections from your address have not logged in."));
+    }
+}
+
 static gboolean
 sweep (gpointer user_data)
 {
@@ -171,6 +210,7 @@ sweep (gpointer user_data)
 
   if (self->realm != NULL)
     update_beacon (self);
+  thin_out_idlers (clients);
 
   for (const GList *link = clients; link != NULL; link = link->next)
     {

@@ -32,6 +32,7 @@ struct _CytConnection
 
   GIOStream *stream;
   GSocket *socket;
+  char *peer;      /* NULL until it is asked for */
   CytWatch *watch; /* NULL while handshaking, and once closed */
   GCancellable *cancellable;
   Stage stage;
@@ -266,6 +267,7 @@ cyt_connection_finalize (GObject *object)
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->frames, cyt_frames_free);
   cyt_line_reader_free (self->reader);
+  g_free (self->peer);
   g_string_free (self->queued, TRUE);
   g_string_free (self->in_flight, TRUE);
 
@@ -362,6 +364,25 @@ cyt_connection_get_backlog (CytConnection *self)
 {
   return self->queued->len + self->in_flight->len - self->n_written
          + (self->frames != NULL ? cyt_frames_get_owed (self->frames) : 0);
+}
+
+const char *
+cyt_connection_get_peer (CytConnection *self)
+{
+  g_autoptr (GSocketAddress) peer = self->peer == NULL && self->socket != NULL
+                                      ? g_socket_get_remote_address (self->socket, NULL)
+                                      : NULL;
+
+  if (G_IS_INET_SOCKET_ADDRESS (peer))
+    self->peer =
+      g_inet_address_to_string (g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (peer)));
+  return self->peer ?: "?";
+}
+
+gboolean
+cyt_connection_is_paused (CytConnection *self)
+{
+  return self->n_pauses > 0;
 }
 
 void

@@ -28,6 +28,10 @@ void cyt_connection_send (CytConnection *self, const char *line, gssize length);
 /* The same for a line in two parts. Where there are many connections, it may wait a little for
  * other lines to join it. */
 void cyt_connection_send_lazily (CytConnection *self, const GString *head, const GString *tail);
+/* Returns: the other end's numeric address, or "?" */
+const char *cyt_connection_get_peer (CytConnection *self);
+gboolean cyt_connection_is_paused (CytConnection *self);
+
 /* Returns: the bytes queued and not yet written */
 gsize cyt_connection_get_backlog (CytConnection *self);
 

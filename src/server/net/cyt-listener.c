@@ -1,9 +1,16 @@
 #include "server/net/cyt-listener.h"
 
+#include <sys/resource.h>
+
+#include "server/cyt-tally.h"
 #include "wire/cyt-connection.h"
 
 /* A whole class may connect at once. */
 #define BACKLOG 1024
+/* On both ports together. A whole school may be behind one address. */
+#define MAX_SOCKETS_PER_ADDRESS 4000
+/* For the database, the world's files and the script workers. */
+#define SPARE_DESCRIPTORS 100
 
 struct _CytListener
 {
@@ -14,18 +21,48 @@ struct _CytListener
   guint16 port;
 };
 
+/* Descriptors are given out from the lowest, so a high one shows that few are left. Were the last
+ * used, GSocketService would spin on the failure. */
+static gboolean
+has_descriptors_left (GSocket *socket)
+{
+  struct rlimit limit;
+
+  return getrlimit (RLIMIT_NOFILE, &limit) != 0
+         || (rlim_t) g_socket_get_fd (socket) + SPARE_DESCRIPTORS < limit.rlim_cur;
+}
+
+/* Returns: whether its address has room for it */
+static gboolean
+count_in (GSocketConnection *socket, GSocketAddress *remote)
+{
+  static CytTally *sockets;
+  GInetAddress *address = g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (remote));
+  g_autofree char *name = g_inet_address_to_string (address);
+
+  sockets = sockets ?: cyt_tally_new ();
+  return cyt_tally_hold (sockets, name, socket) <= MAX_SOCKETS_PER_ADDRESS
+         || g_inet_address_get_is_loopback (address);
+}
+
 static gboolean
 on_incoming (CytListener *self, GSocketConnection *socket)
 {
   g_autoptr (GSocketAddress) local = g_socket_connection_get_local_address (socket, NULL);
   g_autoptr (GSocketAddress) remote = g_socket_connection_get_remote_address (socket, NULL);
+
+  if (local == NULL || remote == NULL
+      || !has_descriptors_left (g_socket_connection_get_socket (socket))
+      || !count_in (socket, remote))
+    return TRUE;
+
   g_autoptr (GIOStream) stream =
     self->certificate != NULL
       ? g_tls_server_connection_new (G_IO_STREAM (socket), self->certificate, NULL)
       : g_object_ref (G_IO_STREAM (socket));
 
   cyt_socket_tune_for_lines (g_socket_connection_get_socket (socket));
-  if (local != NULL && remote != NULL && stream != NULL)
+  if (stream != NULL)
     self->accept (stream, local, remote, self->user_data);
   return TRUE;
 }

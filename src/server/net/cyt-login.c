@@ -118,7 +118,8 @@ on_hashed (GObject *source, GAsyncResult *result, gpointer user_data)
     }
   else
     {
-      cyt_throttle_forgive (self->server->throttle, attempt->name);
+      cyt_throttle_forgive (self->server->throttle, attempt->name,
+                            cyt_connection_get_peer (self->connection));
       if (attempt->errand != NULL)
         cyt_client_run_errand (self, player, attempt->errand);
       else
@@ -145,6 +146,7 @@ on_turn_come (gpointer user_data)
                            player != NULL && g_strcmp0 (player->password_hash, CYT_NO_PASSWORD) != 0
                              ? player->password_hash
                              : NULL,
+                           cyt_connection_get_peer (attempt->client->connection),
                            attempt->cancellable, on_hashed, attempt);
   return G_SOURCE_REMOVE;
 }
@@ -159,7 +161,9 @@ check_password (
   if (player != NULL)
     name = player->account;
 
-  double wait = is_new ? 0 : cyt_throttle_book (self->server->throttle, name);
+  double wait = is_new ? 0
+                       : cyt_throttle_book (self->server->throttle, name,
+                                            cyt_connection_get_peer (self->connection));
 
   if (wait > CYT_THROTTLE_LONGEST_WAIT)
     {

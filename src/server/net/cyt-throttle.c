@@ -7,6 +7,8 @@
 #define FREE_FAILURES 3
 #define FIRST_GAP_SECONDS 0.25
 #define LONGEST_GAP_SECONDS 8.0
+/* For all addresses together, since a laptop can take as many as it likes. */
+#define LONGEST_SHARED_GAP_SECONDS 1.0
 #define MEMORY_SECONDS 900
 
 typedef struct
@@ -17,7 +19,7 @@ typedef struct
 
 struct _CytThrottle
 {
-  GHashTable *records; /* by folded name, whether or not an account has it */
+  GHashTable *records; /* by address or "", and folded name, whether or not an account has it */
   guint source;
 };
 
@@ -58,31 +60,45 @@ cyt_throttle_free (CytThrottle *self)
   g_free (self);
 }
 
-double
-cyt_throttle_book (CytThrottle *self, const char *name)
+static Record *
+ensure_record (CytThrottle *self, const char *name, const char *address)
 {
   g_autofree char *folded = cyt_player_fold_name (name);
-  Record *record = g_hash_table_lookup (self->records, folded);
-  double now = get_now ();
+  g_autofree char *key = g_strconcat (address, " ", folded, NULL);
+  Record *record = g_hash_table_lookup (self->records, key);
 
   if (record == NULL)
-    g_hash_table_insert (self->records, g_steal_pointer (&folded), record = g_new0 (Record, 1));
+    g_hash_table_insert (self->records, g_steal_pointer (&key), record = g_new0 (Record, 1));
+  return record;
+}
 
-  double wait = fmax (record->next_turn - now, 0);
+static void
+book (Record *record, double turn, double longest_gap)
+{
+  record->next_turn =
+    turn
+    + (++record->failures < FREE_FAILURES
+         ? 0
+         : fmin (ldexp (FIRST_GAP_SECONDS, record->failures - FREE_FAILURES), longest_gap));
+}
 
-  if (wait <= CYT_THROTTLE_LONGEST_WAIT)
-    record->next_turn = now + wait
-                        + (++record->failures < FREE_FAILURES
-                             ? 0
-                             : fmin (ldexp (FIRST_GAP_SECONDS, record->failures - FREE_FAILURES),
-                                     LONGEST_GAP_SECONDS));
-  return wait;
+double
+cyt_throttle_book (CytThrottle *self, const char *name, const char *address)
+{
+  Record *own = ensure_record (self, name, address), *shared = ensure_record (self, name, "");
+  double now = get_now (), shared_turn = fmax (shared->next_turn, now),
+         turn = fmax (own->next_turn, shared_turn);
+
+  if (turn - now <= CYT_THROTTLE_LONGEST_WAIT)
+    {
+      book (own, turn, LONGEST_GAP_SECONDS);
+      book (shared, shared_turn, LONGEST_SHARED_GAP_SECONDS);
+    }
+  return turn - now;
 }
 
 void
-cyt_throttle_forgive (CytThrottle *self, const char *name)
+cyt_throttle_forgive (CytThrottle *self, const char *name, const char *address)
 {
-  g_autofree char *folded = cyt_player_fold_name (name);
-
-  g_hash_table_remove (self->records, folded);
+  *ensure_record (self, name, address) = *ensure_record (self, name, "") = (Record){ 0 };
 }

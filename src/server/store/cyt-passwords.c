@@ -8,6 +8,8 @@
 #include <gnutls/gnutls.h>
 #include <string.h>
 
+#include "server/cyt-tally.h"
+
 #define YESCRYPT_PREFIX "$y$"
 #define MAX_PASSWORD_BYTES 256
 /* Each hash takes 16 MB while it is made. */
@@ -62,19 +64,36 @@ hash_in_thread (gpointer data, gpointer unused)
     g_task_return_error (task, error);
 }
 
+static int
+compare_ranks (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return GPOINTER_TO_INT (g_object_get_data (G_OBJECT (a), "rank"))
+         - GPOINTER_TO_INT (g_object_get_data (G_OBJECT (b), "rank"));
+}
+
 void
 cyt_password_hash_async (const char *password,
                          const char *like,
+                         const char *asker,
                          GCancellable *cancellable,
                          GAsyncReadyCallback callback,
                          gpointer user_data)
 {
   static GThreadPool *pool;
+  static CytTally *waiting;
   GTask *task = g_task_new (NULL, cancellable, callback, user_data);
 
   if (pool == NULL)
-    pool = g_thread_pool_new (hash_in_thread, NULL, MIN (g_get_num_processors (), MAX_THREADS),
-                              FALSE, NULL);
+    {
+      pool = g_thread_pool_new (hash_in_thread, NULL, MIN (g_get_num_processors (), MAX_THREADS),
+                                FALSE, NULL);
+      g_thread_pool_set_sort_function (pool, compare_ranks, NULL);
+      waiting = cyt_tally_new ();
+    }
+
+  /* Whoever has many waiting goes behind those who have few. */
+  g_object_set_data (G_OBJECT (task), "rank",
+                     GINT_TO_POINTER (cyt_tally_hold (waiting, asker, task)));
   g_task_set_task_data (task, g_strdupv ((char *[]){ (char *) password, (char *) like, NULL }),
                         (GDestroyNotify) g_strfreev);
   g_thread_pool_push (pool, task, NULL);

@@ -13,6 +13,7 @@ const char *cyt_password_check (const char *password);
 char *cyt_password_hash (const char *password, const char *like, GError **error);
 void cyt_password_hash_async (const char *password,
                               const char *like,
+                              const char *asker,
                               GCancellable *cancellable,
                               GAsyncReadyCallback callback,
                               gpointer user_data);
