@@ -328,7 +328,7 @@ def test_a_heavy_avatar_is_refused_by_its_owner_and_by_those_who_see_it(playgrou
     assert http(cy.files + "avatar", b"#VRML" + bytes(256_000))[0] == 415
     assert http(cy.files + "avatar", gzip.compress(b"#VRML V2.0 utf8\n"))[0] == 415
 
-    for body, fault in [(DOUBLING, "5000 parts"), (NESTING + "P40 { }", "5000 nodes"),
+    for body, fault in [(DOUBLING, "5000 nodes"), (NESTING + "P40 { }", "5000 nodes"),
                         (SWEEPING, "5000 parts"), ('Inline { url "x" }', "no shapes of its own")]:
         pathlib.Path("me.wrl").write_text("#VRML V2.0 utf8\n" + body)
         ben.send("avatar me.wrl")

@@ -103,6 +103,8 @@ def test_guessing_is_slowed_for_that_account_alone(serve, join, closing):
     Lines(guessers[-1].makefile()).expect("too many wrong passwords for that name")
     assert join(server, 'connect "ben" "pw"').answer == "#Ready|1|"
     assert str(server.log).count("wrong password was given for ada") < 8
+    # Nor is its owner kept out, on another computer.
+    assert join(server, 'connect "ada" "pw"', source="127.0.0.2").answer == "#Ready|1|"
     for guesser in guessers:
         hang_up(guesser)
 

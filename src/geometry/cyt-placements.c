@@ -7,6 +7,8 @@
 #include "geometry/cyt-stage-private.h"
 
 #define MAX_DEPTH (2 * CYT_VRML_MAX_DEPTH)
+/* Each shape chooses among them all. */
+#define MAX_LOCAL_LIGHTS 2000
 
 static gboolean
 is_fixture (const CytNode *node)
@@ -96,7 +98,12 @@ list_for (CytStage *self, const CytNode *node)
 static gboolean
 can_place (const CytStage *self, const CytPlacement *parent, const CytNode *node)
 {
+  if (parent->depth >= MAX_DEPTH)
+    cyt_node_warn (node, _ ("nodes are nested more than %d deep"), MAX_DEPTH);
   if (self->n_placements >= CYT_STAGE_MAX_PLACEMENTS || parent->depth >= MAX_DEPTH)
+    return FALSE;
+  if (node->type->trait == CYT_TRAIT_LIGHT && node->type->kind != CYT_NODE_DirectionalLight
+      && self->local_lights->len >= MAX_LOCAL_LIGHTS)
     return FALSE;
 
   for (; node->compiled != NULL && parent->node != NULL; parent = parent->parent)
@@ -134,6 +141,9 @@ place (CytStage *self, CytPlacement *parent, const CytNode *child, CytPlacementF
       g_ptr_array_add (list, placement);
       placement->slot = list->len;
     }
+  if (list == self->local_lights && self->local_lights->len == MAX_LOCAL_LIGHTS)
+    cyt_node_warn (node, _ ("the scene has %d point and spot lights; any more are left out"),
+                   MAX_LOCAL_LIGHTS);
   if (++self->n_placements == CYT_STAGE_MAX_PLACEMENTS)
     cyt_node_warn (node, _ ("the scene has more than %d parts; the rest are left out"),
                    CYT_STAGE_MAX_PLACEMENTS);

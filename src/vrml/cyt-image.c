@@ -1,10 +1,13 @@
 #include "vrml/cyt-image.h"
 
+#include "vrml/cyt-budget.h"
+
 G_DEFINE_FINAL_TYPE (CytImage, cyt_image, G_TYPE_OBJECT)
 
 static void
 cyt_image_finalize (GObject *object)
 {
+  cyt_budget_give_back (CYT_BUDGET_PIXELS, CYT_IMAGE (object)->budgeted_pixels);
   g_free (CYT_IMAGE (object)->pixels);
 
   G_OBJECT_CLASS (cyt_image_parent_class)->finalize (object);

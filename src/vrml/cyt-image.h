@@ -29,6 +29,7 @@ struct _CytImage
   gboolean is_grey; /* grey tints the material's colour, where colour replaces it (4.14.3) */
   gboolean has_alpha_channel;
   CytAlpha alpha;
+  guint budgeted_pixels; /* to be given back when it goes */
 };
 
 /* Takes @pixels. */

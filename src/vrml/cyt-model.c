@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "vrml/cyt-budget.h"
 #include "vrml/cyt-uri.h"
 #include "vrml/run/cyt-scene.h"
 
@@ -17,6 +18,7 @@ typedef struct
   CytModel *model;
   GHashTable *definitions; /* for each EXTERNPROTO met so far */
   guint depth;
+  guint64 n_parts; /* groups and shapes, counted at each USE */
   gboolean too_large;
 } Builder;
 
@@ -27,6 +29,7 @@ typedef struct
   CytNode **copies;  /* by template index, so that USE shares */
   CytNode *instance; /* whose body this is */
   guint file;
+  guint *parts; /* how many each copy holds */
 } Frame;
 
 static CytNode *copy_node (Frame *frame, const CytNode *template);
@@ -285,7 +288,8 @@ expand_instance (Builder *builder, CytNode *node)
 {
   const CytProto *proto = node->type->proto;
   g_autofree CytNode **copies = g_new0 (CytNode *, proto->body.n_nodes);
-  Frame frame = { builder, copies, node, add_file (builder->model, proto->document) };
+  g_autofree guint *parts = g_new0 (guint, proto->body.n_nodes);
+  Frame frame = { builder, copies, node, add_file (builder->model, proto->document), parts };
 
   for (const CytField *field = proto->type.fields;
        field < proto->type.fields + proto->type.n_fields; field++)
@@ -400,6 +404,10 @@ copy_node (Frame *frame, const CytNode *template)
 
   if (template == NULL)
     return NULL;
+  guint64 parts_before = builder->n_parts;
+
+  builder->n_parts += frame->parts[template->index];
+  builder->too_large |= builder->n_parts > builder->model->max_nodes;
   if (frame->copies[template->index] != NULL)
     return frame->copies[template->index];
 
@@ -422,7 +430,22 @@ copy_node (Frame *frame, const CytNode *template)
   if (proto != NULL)
     expand_instance (builder, node);
   builder->depth--;
+  builder->n_parts += type->trait == CYT_TRAIT_GROUP || type->kind == CYT_NODE_Shape;
+  frame->parts[template->index] = builder->n_parts - parts_before;
   return node;
+}
+
+static gboolean
+take_budget (CytModel *self, CytBudget budget, guint amount, GError **error)
+{
+  if (cyt_budget_take (budget, amount))
+    return TRUE;
+
+  g_autofree char *file = cyt_uri_for_display (self->document->uri);
+
+  g_set_error (error, CYT_VRML_ERROR, CYT_VRML_ERROR_LIMIT, "%s: %s", file,
+               cyt_budget_describe (budget));
+  return FALSE;
 }
 
 gboolean
@@ -432,7 +455,8 @@ cyt_model_extend (CytModel *self, CytLibrary *library, CytArray **roots, GError 
   g_autoptr (GHashTable) definitions = g_hash_table_new (NULL, NULL);
   g_autofree CytNode **copies = g_new0 (CytNode *, document->scope.n_nodes);
   Builder builder = { self, definitions };
-  Frame frame = { &builder, copies, NULL, add_file (self, document) };
+  g_autofree guint *parts = g_new0 (guint, document->scope.n_nodes);
+  Frame frame = { &builder, copies, NULL, add_file (self, document), parts };
   guint known = self->nodes->len;
 
   g_ptr_array_add (self->libraries, library);
@@ -445,13 +469,17 @@ cyt_model_extend (CytModel *self, CytLibrary *library, CytArray **roots, GError 
     {
       g_autofree char *file = cyt_uri_for_display (document->uri);
 
-      g_ptr_array_set_size (self->nodes, known);
       g_set_error (error, CYT_VRML_ERROR, CYT_VRML_ERROR_LIMIT,
-                   _ ("%s: its PROTOs expand to more than %d nodes, or nest without end"), file,
-                   (int) self->max_nodes);
+                   _ ("%s: its PROTOs and USEs expand to more than %d nodes, or nest without end"),
+                   file, (int) self->max_nodes);
+    }
+  if (builder.too_large || !take_budget (self, CYT_BUDGET_NODES, self->nodes->len - known, error))
+    {
+      g_ptr_array_set_size (self->nodes, known);
       return FALSE;
     }
 
+  self->n_budgeted_nodes += self->nodes->len - known;
   if (document == self->document && self->top_level == NULL)
     self->top_level = g_steal_pointer (&copies);
   *roots = g_steal_pointer (&made);
@@ -491,7 +519,9 @@ build (CytLibrary *library, gboolean inert, guint max_nodes, GError **error)
   self->libraries = g_ptr_array_new_with_free_func ((GDestroyNotify) cyt_library_free);
   self->files = g_ptr_array_new ();
   self->cancellable = g_cancellable_new ();
-  return cyt_model_extend (self, library, &self->roots, error) ? g_steal_pointer (&self) : NULL;
+  self->is_budgeted = cyt_model_extend (self, library, &self->roots, error)
+                      && take_budget (self, CYT_BUDGET_MODELS, 1, error);
+  return self->is_budgeted ? g_steal_pointer (&self) : NULL;
 }
 
 CytModel *
@@ -513,6 +543,8 @@ cyt_model_free (CytModel *self)
   if (self->scene != NULL)
     cyt_scene_remove_model (self->scene, self);
 
+  cyt_budget_give_back (CYT_BUDGET_MODELS, self->is_budgeted);
+  cyt_budget_give_back (CYT_BUDGET_NODES, self->n_budgeted_nodes);
   g_ptr_array_unref (self->nodes);
   cyt_array_unref (self->roots);
   cyt_arena_clear (&self->arena);

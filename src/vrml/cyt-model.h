@@ -59,12 +59,15 @@ struct _CytModel
   CytNode *inline_node; /* nullable: the Inline that shows it */
   gpointer owner;       /* whatever the scene's host likes; an Inline's model inherits it */
   guint n_started;
+  guint n_runaways; /* its scripts that have passed a limit */
 
   GCancellable *cancellable; /* for loads on its behalf */
   void (*release_compiled) (CytNode *node);
 
   gboolean is_inert;
   guint max_nodes;
+  gboolean is_budgeted;
+  guint n_budgeted_nodes;
   CytArena arena;
   GPtrArray *libraries;
   GPtrArray *files;

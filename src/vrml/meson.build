@@ -6,6 +6,7 @@ vrml_resources = gnome.compile_resources('cyt-vrml-resources', 'run/vrml.gresour
 
 vrml_lib = static_library('vrml',
   'cyt-arena.c',
+  'cyt-budget.c',
   'cyt-document.c',
   'cyt-field.c',
   'cyt-image.c',

@@ -58,7 +58,7 @@ def run(program, *arguments, status=0, password=None, **options):
     if password is not None:
         options["env"] = {**os.environ, "CYTOSOL_PASSWORD": password}
     done = subprocess.run(command, capture_output=True, text=True, timeout=10 * PATIENCE, **options)
-    assert done.returncode == status, done.stderr
+    assert status in (None, done.returncode), done.stderr
     return done
 
 

@@ -57,8 +57,8 @@ def hang_up(connection):
 class Client:
     """A client that does only what the test says."""
 
-    def __init__(self, server, login="connect guest", client_id=None):
-        self.socket = socket.create_connection(("127.0.0.1", server.port))
+    def __init__(self, server, login="connect guest", client_id=None, source="127.0.0.1"):
+        self.socket = socket.create_connection(("127.0.0.1", server.port), None, (source, 0))
         self.input = Lines(self.socket.makefile(encoding="utf-8"))
         self.numbers = 0
         self.send_line(login)

@@ -9,6 +9,8 @@
 /* Comparing every pair of faces at a point is quadratic, so at the tip of a fine cone we do not. */
 #define MAX_PAIRED_FACES 64
 #define MAX_COMPARED_VERTICES 16
+#define MAX_UNCHECKED_CORNERS 100
+#define SAMPLED_EDGE_PAIRS 500
 
 typedef struct
 {
@@ -297,6 +299,35 @@ add_crossing (CytVec3 position, guint32 neighbour, gpointer user_data)
   return add_vertex (self, position, look_of_vertex (self->mesh, neighbour));
 }
 
+static gboolean
+is_left_of (CytVec3 point, CytVec3 from, CytVec3 to, CytVec3 normal)
+{
+  return cyt_vec3_dot (cyt_vec3_cross (cyt_vec3_sub (to, from), cyt_vec3_sub (point, from)), normal)
+         > 0;
+}
+
+/* Whether a sample of its edges shows a scribble. That is no polygon, and the tessellator would
+ * take minutes over all its crossings. */
+static gboolean
+is_tangled (const Mesher *self, const Face *face)
+{
+  guint crossings = 0, count = face->n_corners;
+
+  for (guint64 i = 0; count > MAX_UNCHECKED_CORNERS && i < SAMPLED_EDGE_PAIRS; i++)
+    {
+      /* Two large primes scatter the pairs. */
+      guint first = i * 7919 % (count - 1),
+            second = (first + 2 + i * 104729 % (count - 4)) % (count - 1);
+      CytVec3 a = corner_position (self, face, first), b = corner_position (self, face, first + 1),
+              c = corner_position (self, face, second),
+              d = corner_position (self, face, second + 1);
+
+      crossings += is_left_of (c, a, b, face->normal) != is_left_of (d, a, b, face->normal)
+                   && is_left_of (a, c, d, face->normal) != is_left_of (b, c, d, face->normal);
+    }
+  return crossings > SAMPLED_EDGE_PAIRS / 50;
+}
+
 static void
 make_triangles (Mesher *self)
 {
@@ -307,6 +338,9 @@ make_triangles (Mesher *self)
     {
       const guint32 *vertices = self->of_corner + face->first_corner;
       int apex = face->n_corners > 0 ? find_fan_corner (self, face) : 0;
+
+      if (apex < 0 && is_tangled (self, face))
+        apex = 0;
 
       for (guint i = 2; apex >= 0 && i < face->n_corners; i++)
         {

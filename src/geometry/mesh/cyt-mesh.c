@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "vrml/cyt-budget.h"
+
 /* The table holds no references. The lock also covers the fall of a count to zero, so that a
  * mesh cannot be found while it is being freed. */
 static GHashTable *shared_meshes;
@@ -61,6 +63,7 @@ cyt_mesh_unref (CytMesh *self)
 
   g_clear_pointer (&self->coarser, cyt_mesh_unref);
 
+  cyt_budget_give_back (CYT_BUDGET_POINTS, self->budgeted_points);
   g_free (self->positions);
   g_free (self->normals);
   g_free (self->colors);

@@ -29,6 +29,8 @@ struct _CytMesh
   CytMeshKind kind;
   gboolean is_two_sided; /* fronts are counter-clockwise */
 
+  gboolean is_over_budget; /* and so is empty */
+  guint budgeted_points;
   gboolean lacks_points; /* some of what it was made from had to be left out */
 
   guint n_vertices;

@@ -54,7 +54,4 @@ CytMesh *cyt_mesh_sphere (void);
 CytMesh *cyt_mesh_cylinder (gboolean side, gboolean top, gboolean bottom);
 CytMesh *cyt_mesh_cone (gboolean side, gboolean bottom);
 
-/* Keeps the grids of ElevationGrid and Extrusion, which grow as a product, within memory. */
-#define CYT_MAX_GRID_POINTS (16 * 1024 * 1024)
-
 G_END_DECLS

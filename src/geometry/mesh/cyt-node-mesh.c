@@ -7,7 +7,11 @@
 #include <xxhash.h>
 
 #include "geometry/mesh/cyt-meshers.h"
+#include "vrml/cyt-budget.h"
 #include "vrml/run/cyt-scene.h"
+
+/* A letter takes about as much memory as this many points of a grid. */
+#define POINTS_PER_LETTER 5
 
 static gboolean
 is_primitive (const CytNode *node)
@@ -111,6 +115,25 @@ build (const CytNode *node, gboolean *dropped)
     }
 }
 
+/* Returns: how many points it asks for beyond those that the file spells out */
+static guint64
+count_generated_points (const CytNode *node)
+{
+  const CytElevationGridNode *grid = (const CytElevationGridNode *) node;
+  const CytExtrusionNode *extrusion = (const CytExtrusionNode *) node;
+  const CytTextNode *text = (const CytTextNode *) node;
+  guint64 count = 0;
+
+  if (node->type->kind == CYT_NODE_ElevationGrid)
+    return (guint64) MAX (grid->xDimension, 0) * MAX (grid->zDimension, 0);
+  if (node->type->kind == CYT_NODE_Extrusion)
+    return (guint64) cyt_array_length (extrusion->spine)
+           * cyt_array_length (extrusion->crossSection);
+  for (guint i = 0; node->type->kind == CYT_NODE_Text && i < cyt_array_length (text->string); i++)
+    count += POINTS_PER_LETTER * strlen (cyt_array_index (text->string, char *, i) ?: "");
+  return count;
+}
+
 CytMesh *
 cyt_node_make_mesh (const CytNode *geometry)
 {
@@ -123,7 +146,12 @@ cyt_node_make_mesh (const CytNode *geometry)
 
   if (mesh != NULL)
     return mesh;
-  mesh = build (geometry, &dropped);
+  guint64 points = count_generated_points (geometry);
+  gboolean fits = cyt_budget_take (CYT_BUDGET_POINTS, points);
+
+  mesh = fits ? build (geometry, &dropped) : cyt_mesh_finish (cyt_mesh_new (CYT_MESH_TRIANGLES));
+  mesh->is_over_budget = !fits;
+  mesh->budgeted_points = fits ? points : 0;
   mesh->lacks_points = dropped;
   return cyt_mesh_share (mesh, key);
 }
@@ -131,6 +159,9 @@ cyt_node_make_mesh (const CytNode *geometry)
 void
 cyt_node_check_mesh (const CytNode *geometry, const CytMesh *mesh)
 {
+  if (mesh->is_over_budget)
+    cyt_node_warn (geometry, _ ("%s is left out: %s"), geometry->type->name,
+                   cyt_budget_describe (CYT_BUDGET_POINTS));
   if (mesh->lacks_points)
     cyt_node_warn (geometry, _ ("%s names points that it does not have; those parts are left out"),
                    geometry->type->name);

@@ -36,8 +36,7 @@ empty_mesh (void)
 CytMesh *
 cyt_mesh_elevation_grid (const CytElevationGridNode *node)
 {
-  if (node->xDimension < 2 || node->zDimension < 2
-      || (gint64) node->xDimension * node->zDimension > CYT_MAX_GRID_POINTS)
+  if (node->xDimension < 2 || node->zDimension < 2)
     return empty_mesh ();
 
   guint columns = node->xDimension, rows = node->zDimension;
@@ -244,7 +243,7 @@ cyt_mesh_extrusion (const CytExtrusionNode *node)
 {
   guint width = cyt_array_length (node->crossSection), length = cyt_array_length (node->spine);
 
-  if (width < 2 || length < 2 || (guint64) width * length > CYT_MAX_GRID_POINTS)
+  if (width < 2 || length < 2)
     return empty_mesh ();
 
   const CytVec3 *path = cyt_array_data (node->spine);

@@ -7,6 +7,9 @@
 
 #include "vrml/parse/cyt-parser.h"
 
+/* Fields are looked up one by one. */
+#define MAX_FIELDS 2000
+
 gboolean
 cyt_word_to_access (CytWord word, CytAccess *access)
 {
@@ -63,6 +66,14 @@ collect_declarations (CytParser *self, CytNodeType *type)
   type->n_fields = fields->len;
 }
 
+static gboolean
+check_size (CytParser *self, const CytNodeType *type)
+{
+  return type->n_fields <= MAX_FIELDS
+         || cyt_parser_fail (self, _ ("a PROTO or Script may have at most %d fields and events"),
+                             MAX_FIELDS);
+}
+
 const CytNodeType *
 cyt_parser_make_script_type (CytParser *self)
 {
@@ -72,7 +83,7 @@ cyt_parser_make_script_type (CytParser *self)
   *type = *cyt_node_type_get (CYT_NODE_Script);
   type->defaults = NULL;
   collect_declarations (self, type);
-  return type;
+  return check_size (self, type) ? type : NULL;
 }
 
 static gboolean
@@ -126,6 +137,8 @@ parse_definition (CytParser *self, CytProto *proto)
     return cyt_parser_expected (self, "“[”");
 
   collect_declarations (self, &proto->type);
+  if (!check_size (self, &proto->type))
+    return FALSE;
   proto->initial = cyt_parser_new_node (self, &proto->type, place);
   cyt_lexer_accept (&self->lexer, '[');
   for (guint index = 0; !cyt_lexer_accept (&self->lexer, ']'); index++)

@@ -317,6 +317,8 @@ parse_node (CytParser *self, CytWord word, CytNode **node)
 
   const CytNodeType *type = find_type (self, word);
 
+  if (self->error != NULL)
+    return FALSE;
   if (type == NULL)
     {
       cyt_parser_warn (self, _ ("“%.*s” is not a VRML97 node; it is left out"), QUOTED (word));

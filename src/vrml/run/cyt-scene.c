@@ -171,6 +171,8 @@ cyt_scene_remove_model (CytScene *self, CytModel *model)
       has_timers |= cyt_node_is_timed (node);
       cyt_node_stop (node);
     }
+  self->n_runaways -= model->n_runaways;
+  model->n_runaways = 0;
 
   g_queue_remove_all (&self->replaced_models, model);
   cyt_scene_unbind_model (self, model);

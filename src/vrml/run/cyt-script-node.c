@@ -9,6 +9,8 @@
 #include "vrml/run/cyt-script-requests.h"
 
 #define MAX_EARLY_EVENTS 256
+/* Each costs the main loop a second. */
+#define MAX_RUNAWAYS 3
 
 static CytScriptWorker *
 ensure_worker (CytScene *scene)
@@ -42,11 +44,15 @@ wait_for_turn (CytScriptRun *run)
 static void
 report (CytScriptRun *run, const GError *error, gboolean is_fatal)
 {
-  if (is_fatal || !g_error_matches (error, CYT_SCRIPT_ERROR, CYT_SCRIPT_ERROR_THROWN))
+  gboolean has_run_away = !g_error_matches (error, CYT_SCRIPT_ERROR, CYT_SCRIPT_ERROR_THROWN);
+
+  if (is_fatal || has_run_away)
     {
       cyt_node_warn (&run->node->node, _ ("the Script was stopped: %s"), error->message);
       g_clear_pointer (&run->script, cyt_script_free);
       run->is_stopped = TRUE;
+      run->node->node.model->n_runaways += has_run_away;
+      scene_of (run)->n_runaways += has_run_away;
     }
   else if (!run->has_thrown)
     cyt_node_warn (&run->node->node, _ ("the Script failed: %s"), error->message);
@@ -132,6 +138,15 @@ ensure_running (CytScriptRun *run)
     g_clear_pointer (&run->script, cyt_script_free);
   if (run->script != NULL || run->is_stopped)
     return !run->is_stopped;
+
+  if (scene_of (run)->n_runaways >= MAX_RUNAWAYS)
+    {
+      cyt_node_warn (&run->node->node,
+                     _ ("the Script was not started, because %d others had to be stopped"),
+                     MAX_RUNAWAYS);
+      run->is_stopped = TRUE;
+      return FALSE;
+    }
 
   g_autoptr (GError) error = NULL;
   run->script = cyt_script_new (ensure_worker (scene_of (run)), cyt_script_run_answer, run);

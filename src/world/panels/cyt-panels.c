@@ -3,6 +3,7 @@
 /* Past these, the oldest goes. */
 #define MAX_CHAT_LINES 2000
 #define MAX_WINDOWS 8
+#define MAX_CARDS 20000
 
 #define N_CARD_PANELS (CYT_PANEL_OFFERS + 1)
 
@@ -72,7 +73,7 @@ put_card (CytPanels *self, CytPanel panel, CytCard *card)
   CytCard *previous = g_hash_table_lookup (self->cards[panel], card->id);
   guint position = g_list_model_get_n_items (G_LIST_MODEL (self->lists[panel]));
 
-  if (previous != NULL && equal_cards (previous, card))
+  if (previous != NULL ? equal_cards (previous, card) : position >= MAX_CARDS)
     {
       g_object_unref (card);
       return TRUE;

@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "world/session/cyt-graph.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "world/session/cyt-session-private.h"
 
@@ -8,6 +12,7 @@
 #define MAX_REQUESTS_AFTER_LOSS 100
 /* Deeper containment is not shown, since drawing it recurses. */
 #define MAX_DEPTH 200
+#define MAX_OBJECTS 200000
 
 struct _CytGraph
 {
@@ -187,6 +192,18 @@ place (CytGraph *self, CytStub *stub, const CytStub *holder)
   g_ptr_array_add (self->shown, stub);
 }
 
+static gboolean
+has_room_for (CytGraph *self, CytObjectId id)
+{
+  if (g_hash_table_size (self->stubs) < MAX_OBJECTS || g_hash_table_contains (self->stubs, &id))
+    return TRUE;
+
+  const char *sentence = _ ("This place has more than 200,000 objects, and the rest are left out.");
+
+  cyt_space_add_problem (cyt_session_get_space (self->session), TRUE, sentence, sentence);
+  return FALSE;
+}
+
 /* An object hangs where its own location says. A contents list only says what to watch, and
  * where to put an object that gives no location. */
 static void
@@ -197,7 +214,7 @@ place_contents (CytGraph *self, const CytStub *holder)
   for (guint i = 0; i < cyt_value_get_length (contents); i++)
     {
       CytObjectId id = cyt_value_get_object (cyt_value_get_item (contents, i));
-      CytStub *stub = id >= 0 ? reach (self, id) : NULL;
+      CytStub *stub = id >= 0 && has_room_for (self, id) ? reach (self, id) : NULL;
 
       if (stub != NULL && stub->properties != NULL && !is_placed (self, stub)
           && (cyt_stub_get_value (stub, "location") == NULL || location_of (stub) == holder->id))

@@ -6,14 +6,30 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "vrml/cyt-budget.h"
+
 /* Larger pictures are scaled down to this. */
 #define MAX_SIDE 4096
 #define MAX_PIXELS (128 * 1000 * 1000)
-static void
-on_size_prepared (GdkPixbufLoader *loader, int width, int height, gboolean *too_large)
+typedef struct
 {
-  *too_large = (gint64) width * height > MAX_PIXELS;
-  if (*too_large)
+  guint pixels; /* taken from the budget */
+  const char *refusal;
+} Decoding;
+
+static void
+on_size_prepared (GdkPixbufLoader *loader, int width, int height, Decoding *decoding)
+{
+  guint kept = MIN (width, MAX_SIDE) * MIN (height, MAX_SIDE);
+
+  if ((gint64) width * height > MAX_PIXELS)
+    decoding->refusal = _ ("the picture has more than 128 million pixels");
+  else if (cyt_budget_take (CYT_BUDGET_PIXELS, kept))
+    decoding->pixels += kept;
+  else
+    decoding->refusal = cyt_budget_describe (CYT_BUDGET_PIXELS);
+
+  if (decoding->refusal != NULL)
     gdk_pixbuf_loader_set_size (loader, 0, 0);
   else if (width > MAX_SIDE || height > MAX_SIDE)
     gdk_pixbuf_loader_set_size (loader, MIN (width, MAX_SIDE), MIN (height, MAX_SIDE));
@@ -61,19 +77,25 @@ CytImage *
 cyt_image_decode (GBytes *bytes, GError **error)
 {
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
-  gboolean too_large = FALSE;
+  Decoding decoding = { 0 };
 
-  g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size_prepared), &too_large);
+  g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size_prepared), &decoding);
 
   gboolean decoded = gdk_pixbuf_loader_write_bytes (loader, bytes, NULL);
 
   decoded = gdk_pixbuf_loader_close (loader, NULL) && decoded
             && gdk_pixbuf_loader_get_pixbuf (loader) != NULL;
-  if (decoded && !too_large)
-    return convert (gdk_pixbuf_loader_get_pixbuf (loader), !is_true_color_png (bytes));
+  if (decoded && decoding.refusal == NULL)
+    {
+      CytImage *image = convert (gdk_pixbuf_loader_get_pixbuf (loader), !is_true_color_png (bytes));
 
+      image->budgeted_pixels = decoding.pixels;
+      return image;
+    }
+
+  cyt_budget_give_back (CYT_BUDGET_PIXELS, decoding.pixels);
   g_set_error_literal (error, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_FAILED,
-                       too_large ? _ ("the picture has more than 128 million pixels")
-                                 : _ ("the picture is damaged, or is not a PNG, JPEG or GIF"));
+                       decoding.refusal
+                         ?: _ ("the picture is damaged, or is not a PNG, JPEG or GIF"));
   return NULL;
 }
