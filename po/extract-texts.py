@@ -36,19 +36,29 @@ def find_texts(value: object, member: str) -> Iterator[tuple[str, str]]:
 
 
 def find_scenery_texts(path: pathlib.Path) -> list[str]:
+    """A label is one that is handed to a PROTO."""
     source = path.read_bytes()
     if not source.startswith(b"#VRML"):
         source = gzip.decompress(source)
-    return re.findall(r'Text { string "([^"]*)"[^}]* language "en-x-cytosol"', source.decode())
+    signs = re.findall(r'Text {\s*string ([^{}]*)FontStyle {[^}]* language "en-x-cytosol"',
+                       source.decode()) + re.findall(r'{ label ("[^"]*")', source.decode())
+    return [text for sign in signs for text in re.findall(r'"([^"]*)"', sign)]
+
+
+def find_spoken_texts(path: pathlib.Path) -> list[str]:
+    return re.findall(r"\.(?:say|emote|translate)\('([^']*)'\)", path.read_text("utf-8"))
 
 
 def main(data: pathlib.Path, output: pathlib.Path, *generated: pathlib.Path) -> None:
     found = [(text, f"A “{member}”.", path.relative_to(data.parent))
              for path in sorted([*data.glob("lessons/*.json"), *data.glob("worlds/*/world.json")])
              for member, text in find_texts(json.loads(path.read_text("utf-8")), "")]
-    found += [(text, "On a sign, which has little room to spare.", path)
-              for path in generated if path.suffix in (".wrl", ".wrz")
-              for text in find_scenery_texts(path)]
+    found += [(text, "Said by an object.", path.relative_to(data.parent))
+              for path in sorted(data.glob("worlds/*/*.js")) for text in find_spoken_texts(path)]
+    # Where a generated file lies depends on the build, so only its name is given.
+    found += [(text, "On a sign, which has little room to spare.", pathlib.Path(path.name))
+              for path in [*sorted(data.glob("worlds/*/*.wrl")), *generated]
+              if path.suffix in (".wrl", ".wrz") for text in find_scenery_texts(path)]
 
     notes: dict[str, list[str]] = {}
     for text, note, path in found:

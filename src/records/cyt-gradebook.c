@@ -138,15 +138,15 @@ add_headings (GString *csv, CytGradebookForm form, const CytValue *lesson)
       return;
     }
 
-  add_heading (csv, lesson, "total");
-  add_heading (csv, lesson, "tested");
-  add_heading (csv, lesson, "written");
+  add_heading (csv, lesson, C_ ("column", "total"));
+  add_heading (csv, lesson, C_ ("column", "tested"));
+  add_heading (csv, lesson, C_ ("column", "written"));
   for (guint i = 0; i < count_items (lesson); i++)
     add_heading (csv, lesson,
                  cyt_value_get_string (cyt_value_get_item (
                    cyt_value_get_item (cyt_value_lookup (lesson, "items"), i), 0)));
-  add_heading (csv, lesson, "answer");
-  add_heading (csv, lesson, "note");
+  add_heading (csv, lesson, C_ ("column", "answer"));
+  add_heading (csv, lesson, C_ ("column", "note"));
 }
 
 static void
@@ -171,7 +171,8 @@ add_canvas_student (GString *csv, const CytValue *student)
 {
   const char *heading = get_text (student, "id_heading"), *id = get_text (student, "id");
   gboolean is_own = g_str_equal (heading, CYT_CANVAS_ID_HEADING);
-  gboolean is_login = g_regex_match_simple ("login|username|mail", heading, G_REGEX_CASELESS, 0);
+  gboolean is_login =
+    g_regex_match_simple ("login|username|usuario|mail|correo", heading, G_REGEX_CASELESS, 0);
 
   cyt_csv_add_text (csv, get_text (student, "name"));
   cyt_csv_add_text (csv, is_own ? id : "");

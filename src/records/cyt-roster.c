@@ -17,7 +17,7 @@ static const char *const id_headings[] = {
   /* The earliest list with a column that is not empty is used. */
   " id studentid studentnumber studentno studentidnumber idnumber userid pupilid numerodeid identificador matricula ",
   " sisuserid sisid ",
-  " username login loginid sisloginid nombredeusuario ",
+  " username login loginid sisloginid nombredeusuario usuario ",
   " email emailaddress studentemail mail correo correoelectronico direcciondecorreo ",
 };
 #define FULL_NAME_HEADINGS                                                                         \

@@ -19,7 +19,7 @@
 #include "world/session/cyt-known-servers.h"
 
 /* The one account on the server for playing alone. Its records are kept under this name. */
-#define SOLO_NAME "Student"
+#define SOLO_NAME N_ ("Student")
 /* If that server has died, nobody else will start it again. */
 #define OWN_SERVER_PERSISTENCE_SECONDS 2
 

@@ -5,7 +5,8 @@ behaviour({
       var portal = find('annex-portal');
 
       portal.set('open', !portal.get('open'));
-      this.emote(portal.get('open') ? 'opens the portal to the annex.' : 'closes the portal to the annex.');
+      if (portal.get('open')) this.emote('opens the portal to the annex.');
+      else this.emote('closes the portal to the annex.');
     }
   }
 });

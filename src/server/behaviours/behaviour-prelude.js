@@ -201,6 +201,7 @@
     say: function (words) { ask('say', this, [text(words), false]); },
     emote: function (words) { ask('say', this, [text(words), true]); },
 
+    translate: function (words) { return ask('translate', this, [text(words)]); },
     showText: function (title, body) { ask('showText', this, [windowId(), text(title), text(body)]); },
     showChoices: function (title, choices) {
       var commands = choices.map(function (choice) { return [choice.label, choice.verb, choice.args || []]; });

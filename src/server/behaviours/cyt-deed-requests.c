@@ -319,6 +319,16 @@ ask_player (Ask *ask, GError **error)
 }
 
 static gboolean
+ask_translation (Ask *ask, GError **error)
+{
+  const CytPlayer *player = ask->subject.model->player;
+
+  ask->result = cyt_value_new_string (cyt_language_translate (
+    player != NULL ? player->language : cyt_language_find (NULL), string (ask->values, 0)));
+  return TRUE;
+}
+
+static gboolean
 apply_text (const CytEffect *effect, GError **error)
 {
   cyt_player_tell (effect->object->player, "Text", "vvv", item (effect->values, 0),
@@ -460,6 +470,7 @@ cyt_deed_answer (CytDeed *self, const char *request, CytValue *arguments, GError
     { "cancel", "so", NULL, apply_cancel },
     { "interest", "ox", ask_interest, apply_interest },
     { "say", "sx", ask_speak, apply_speak },
+    { "translate", "s", ask_translation },
     { "showText", "sss", ask_player, apply_text },
     { "showChoices", "ssol", ask_choices, apply_choices },
     { "closeWindow", "s", ask_player, apply_close },

@@ -70,19 +70,28 @@ hand_to (CytPlayer *player, CytObject *item)
   (player->is_guest ? cyt_realm_place : cyt_realm_move) (player->realm, item, player->body);
 }
 
-G_GNUC_PRINTF (2, 3)
-static CytValue *
-announce (const CytCall *call, const char *format, ...)
+/* It is worked out from where the item now is. */
+static char *
+describe_change_of_hands (gconstpointer data)
 {
-  va_list args;
+  const CytCall *call = data;
+  const CytObject *holder = call->object->location;
+  const char *name = T_ (cyt_object_get_name (call->object));
 
-  va_start (args, format);
-  g_autofree char *text = g_strdup_vprintf (format, args);
-  va_end (args);
+  if (holder == call->player->body)
+    return g_strdup_printf (_ ("picks up “%s”."), name);
+  if (holder != NULL && holder->player != NULL)
+    return g_strdup_printf (_ ("gives “%s” to %s."), name, cyt_object_get_name (holder));
+  return g_strdup_printf (_ ("drops “%s”."), name);
+}
 
+static CytValue *
+announce (const CytCall *call)
+{
   /* The others cannot see what is the player's own. */
   if (call->object->owner == NULL)
-    cyt_interest_tell_speech (call->realm, call->player->body, CYT_SPEECH_EMOTE, text);
+    cyt_interest_tell_sentence (call->realm, call->player->body, CYT_SPEECH_EMOTE,
+                                describe_change_of_hands, call);
   return cyt_verb_conclude (TRUE);
 }
 
@@ -107,7 +116,7 @@ item_take (const CytCall *call, GError **error)
   else
     {
       hand_to (call->player, item);
-      return announce (call, _ ("picks up “%s”."), name);
+      return announce (call);
     }
   return NULL;
 }
@@ -116,7 +125,8 @@ static gboolean
 check_held (const CytCall *call, GError **error)
 {
   return (call->object->location == call->player->body && call->player->outlet != NULL)
-         || cyt_refuse (error, _ ("You do not have “%s”."), cyt_object_get_name (call->object));
+         || cyt_refuse (error, _ ("You do not have “%s”."),
+                        T_ (cyt_object_get_name (call->object)));
 }
 
 /* The server knows no walls or tables, so it goes a little ahead, on the room's "floor" if it has
@@ -163,7 +173,7 @@ item_drop (const CytCall *call, GError **error)
       cyt_refuse (error, _ ("Nobody else could find it here. Drop it somewhere else.")));
 
   put_down (call->player, call->object);
-  return announce (call, _ ("drops “%s”."), T_ (cyt_object_get_name (call->object)));
+  return announce (call);
 }
 
 void
@@ -204,7 +214,7 @@ item_give (const CytCall *call, GError **error)
   if (other->is_guest)
     put_down (call->player, call->object);
   hand_to (other, call->object);
-  return announce (call, _ ("gives “%s” to %s."), name, cyt_object_get_name (other->body));
+  return announce (call);
 }
 
 static void
@@ -226,7 +236,7 @@ thing_examine (const CytCall *call, GError **error)
   for (guint i = 0; object->player != NULL && i < object->contents->len; i++)
     if (!cyt_object_is_anothers (object->contents->pdata[i], call->player))
       g_string_append_printf (carried, "%s %s", carried->len > 0 ? "," : _ ("Carrying:"),
-                              cyt_object_get_name (object->contents->pdata[i]));
+                              T_ (cyt_object_get_name (object->contents->pdata[i])));
 
   add_paragraph (text, carried->str);
   if (cyt_realm_is_a (call->realm, object, "Item") && !is_fixed (object))

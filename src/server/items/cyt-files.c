@@ -43,19 +43,32 @@ cyt_files_get_action (const CytObject *object)
                                              : _ ("Open");
 }
 
+/* Returns: files/es/guide.txt for files/guide.txt, if the world has that in the player's language
+ */
+static char *
+find_translation (const CytPlayer *player, const char *path)
+{
+  const char *code = cyt_language_get_code (player->language);
+  g_autofree char *own = g_build_filename (FOLDER, code ?: "", path + strlen (FOLDER), NULL);
+  g_autofree char *whole = g_build_filename (player->realm->folder, own, NULL);
+
+  return g_strdup (code != NULL && g_file_test (whole, G_FILE_TEST_IS_REGULAR) ? own : path);
+}
+
 static gboolean
 show (CytPlayer *player, const char *title, const CytValue *file, GError **error)
 {
   const char *path = cyt_value_get_string (file) ?: "";
 
   if (path[0] == '\0')
-    return cyt_refuse (error, _ ("“%s” has nothing to open."), title);
+    return cyt_refuse (error, _ ("“%s” has nothing to open."), T_ (title));
   if (!check_path (NULL, file, error))
     return FALSE;
 
-  g_autofree char *whole = g_build_filename (player->realm->folder, path, NULL);
+  g_autofree char *chosen = find_translation (player, path);
+  g_autofree char *whole = g_build_filename (player->realm->folder, chosen, NULL);
   g_autofree char *name = g_path_get_basename (path);
-  g_autofree char *url = g_uri_escape_string (path, "/", FALSE);
+  g_autofree char *url = g_uri_escape_string (chosen, "/", FALSE);
   GStatBuf status;
 
   if (g_stat (whole, &status) != 0)

@@ -6,8 +6,8 @@
  *   p {{name, value}, ...}   v the value of the property named before it   c {{label, ...}, ...}
  *   P, C one item of p or c */
 static const char *const layouts[][2] = {
-  { "Object", "-p" }, { "Update", "--v" },    { "Say", "-tt" }, { "Emote", "-tt" },
-  { "Text", "-tt" },  { "Commands", "-t-c" }, { "Goal", "-t" }, { "Fail", "-t" },
+  { "Object", "-p" },     { "Update", "--v" }, { "Text", "-tt" },
+  { "Commands", "-t-c" }, { "Goal", "-t" },    { "Fail", "-t" },
 };
 
 static const char *const worded_properties[] = { "name", "description", "text", NULL };

@@ -16,6 +16,7 @@ enum
 
 struct _CytLanguage
 {
+  char *code;
   char *file;
   gsize size;
   GHashTable *translations; /* into the file */
@@ -59,6 +60,7 @@ read_catalogue (const char *locale)
 
   gsize count = MIN (read_word (&self, MO_COUNT_AT), self.size / MO_ROW_SIZE);
 
+  self.code = g_strdup (locale);
   self.translations = g_hash_table_new (g_str_hash, g_str_equal);
   for (gsize row = 0; row < count; row++)
     {
@@ -110,6 +112,12 @@ gboolean
 cyt_language_is_translated (const CytLanguage *self)
 {
   return self != &untranslated;
+}
+
+const char *
+cyt_language_get_code (const CytLanguage *self)
+{
+  return self->code;
 }
 
 const CytLanguage *

@@ -18,6 +18,9 @@ const CytLanguage *cyt_language_find (const char *locale);
 
 gboolean cyt_language_is_translated (const CytLanguage *self);
 
+/* Returns: (nullable): its name in po/LINGUAS, if it is a translation */
+const char *cyt_language_get_code (const CytLanguage *self);
+
 /* Returns: @text itself if it has no translation, or is NULL. A NULL language is the server's. */
 const char *cyt_language_translate (const CytLanguage *self, const char *text);
 

@@ -218,11 +218,11 @@ cyt_departure_begin (CytPlayer *player, const CytObject *portal, GError **error)
   if (cyt_peers_find (client->server->peers, cyt_portal_get_server (portal)) == NULL)
     return cyt_refuse (error,
                        _ ("“%s” leads to another server, and this one has not been linked to it."),
-                       cyt_object_get_name (portal));
+                       T_ (cyt_object_get_name (portal)));
   if (player->is_guest)
     return cyt_refuse (
       error, _ ("“%s” leads to another server, where only a player with an account can go."),
-      cyt_object_get_name (portal));
+      T_ (cyt_object_get_name (portal)));
 
   if (client->is_browser)
     return cyt_refuse (error, _ ("“%s” leads to another server, where a browser cannot follow."),
@@ -233,7 +233,7 @@ cyt_departure_begin (CytPlayer *player, const CytObject *portal, GError **error)
   *self = (Departure){ client,
                        g_object_ref (client->cancellable),
                        portal->id,
-                       g_strdup (cyt_object_get_name (portal)),
+                       g_strdup (T_ (cyt_object_get_name (portal))),
                        g_strdup (cyt_portal_get_server (portal)),
                        g_strdup (cyt_object_get_string (portal, "to") ?: ""),
                        cyt_random_hex (TRIP_DIGITS) };

@@ -84,12 +84,13 @@ read_call (CytCall *call, const CytValue *values, GError **error)
   if (!cyt_interest_can_see (player, call->object))
     cyt_refuse (error, _ ("That is not here."));
   else if (verb == NULL || !verb->is_published)
-    cyt_refuse (error, _ ("“%s” cannot do “%.40s”."), cyt_object_get_name (call->object),
+    cyt_refuse (error, _ ("“%s” cannot do “%.40s”."), T_ (cyt_object_get_name (call->object)),
                 call->verb);
   else if (forbidden != NULL && !verb->works_while_paused)
     cyt_refuse (error, "%s", forbidden);
   else if (!player->is_wizard && !cyt_places_can_reach (player->body, call->object))
-    cyt_refuse (error, _ ("“%s” is too far away. Go closer."), cyt_object_get_name (call->object));
+    cyt_refuse (error, _ ("“%s” is too far away. Go closer."),
+                T_ (cyt_object_get_name (call->object)));
   else if (!cyt_store_can_save (call->realm->store))
     cyt_refuse (error, "%s", CYT_CANNOT_SAVE);
   else

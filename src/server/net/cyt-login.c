@@ -198,6 +198,12 @@ log_in_solo (CytClient *self, const char *name, const char *password)
     admit (self, player);
   else
     create (self, name, CYT_NO_PASSWORD);
+
+  /* The account keeps one name, whatever language its owner plays in today. */
+  const char *shown = cyt_language_translate (NULL, name);
+
+  if (self->player != NULL && !g_str_equal (cyt_object_get_name (self->player->body), shown))
+    cyt_class_set_text (self->server->realm->class, self->player->body, "name", shown);
 }
 
 static void

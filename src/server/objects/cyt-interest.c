@@ -271,11 +271,56 @@ hear (CytRealm *realm,
     notify (realm, listener, speaker->owner, verb, cyt_object_get_keeper (speaker), arguments);
 }
 
+static char *
+compose_in (const CytLanguage *language, CytComposeFunc compose, gconstpointer data)
+{
+  CYT_IN_LANGUAGE (language);
+
+  return compose (data);
+}
+
+static GString *
+write_speech (const CytObject *speaker,
+              const CytLanguage *language,
+              CytComposeFunc compose,
+              gconstpointer data)
+{
+  const char *name = cyt_object_get_name (speaker);
+  g_autofree char *text = compose_in (language, compose, data);
+
+  return cyt_message_pack_values (
+    "oss", speaker->id, speaker->player != NULL ? name : cyt_language_translate (language, name),
+    text);
+}
+
+static char *
+repeat (gconstpointer text)
+{
+  return g_strdup (text);
+}
+
+static char *
+translate (gconstpointer text)
+{
+  return g_strdup (T_ (text));
+}
+
 void
 cyt_interest_tell_speech (CytRealm *realm, CytObject *speaker, CytSpeech kind, const char *text)
 {
-  g_autoptr (GString) written =
-    cyt_message_pack_values ("oss", speaker->id, cyt_object_get_name (speaker), text);
+  /* What a player says is never translated. */
+  cyt_interest_tell_sentence (realm, speaker, kind, speaker->player != NULL ? repeat : translate,
+                              text);
+}
+
+void
+cyt_interest_tell_sentence (
+  CytRealm *realm, CytObject *speaker, CytSpeech kind, CytComposeFunc compose, gconstpointer data)
+{
+  /* Objects hear it in the language that their behaviours are written in. */
+  g_autofree char *text = compose_in (cyt_language_find (NULL), compose, data);
+  g_autoptr (GString) written = NULL;
+  const CytLanguage *written_in = NULL;
   g_autoptr (CytValue) arguments = cyt_value_pack ("os", speaker->id, text);
   const CytObject *room = speaker->location ?: speaker;
   g_autoptr (GPtrArray) present = g_ptr_array_copy (room->contents, NULL, NULL);
@@ -285,16 +330,18 @@ cyt_interest_tell_speech (CytRealm *realm, CytObject *speaker, CytSpeech kind, c
     {
       CytObject *listener = present->pdata[i];
 
-      gboolean is_told =
-        listener->player != NULL && !cyt_object_is_anothers (speaker, listener->player);
-      const char *directive = kind == CYT_SPEECH_SAY ? "Say" : "Emote";
+      if (listener->player != NULL && !cyt_object_is_anothers (speaker, listener->player))
+        {
+          if (written == NULL || written_in != listener->player->language)
+            {
+              g_autoptr (GString) stale = written;
 
-      /* What a player says is never translated. */
-      if (is_told && speaker->player != NULL)
-        cyt_player_tell_written (listener->player, directive, written);
-      else if (is_told)
-        cyt_player_tell (listener->player, directive, "oss", speaker->id,
-                         cyt_object_get_name (speaker), text);
+              written_in = listener->player->language;
+              written = write_speech (speaker, written_in, compose, data);
+            }
+          cyt_player_tell_written (listener->player, kind == CYT_SPEECH_SAY ? "Say" : "Emote",
+                                   written);
+        }
       else if (listener->player == NULL && kind == CYT_SPEECH_SAY)
         hear (realm, listener, "listen", speaker, arguments);
     }

@@ -30,6 +30,8 @@ typedef enum
   CYT_SPEECH_EMOTE
 } CytSpeech;
 
+typedef char *(*CytComposeFunc) (gconstpointer data);
+
 /* It must be in their scene, and not be or be within another player's own object. */
 gboolean cyt_interest_can_see (const CytPlayer *player, const CytObject *object);
 
@@ -57,5 +59,8 @@ void cyt_interest_tell_placed (CytRealm *realm, CytObject *object);
  */
 void
 cyt_interest_tell_speech (CytRealm *realm, CytObject *speaker, CytSpeech kind, const char *text);
+/* The same for a sentence that has to be put together afresh in each player's language. */
+void cyt_interest_tell_sentence (
+  CytRealm *realm, CytObject *speaker, CytSpeech kind, CytComposeFunc compose, gconstpointer data);
 
 G_END_DECLS

@@ -79,18 +79,27 @@ run_set (const CytValue *action, const CytCall *call, GError **error)
                         cyt_value_lookup (action, "value"), call->player, error);
 }
 
+typedef struct
+{
+  const CytValue *action;
+  const CytCall *call;
+} Line;
+
+static char *
+compose_line (gconstpointer data)
+{
+  const Line *line = data;
+
+  return get_text (line->action, "text", line->call);
+}
+
 static gboolean
 run_say (const CytValue *action, const CytCall *call, GError **error)
 {
-  /* Each listener has it translated, unless the player's name makes it a text of its own. */
-  const char *written = cyt_value_lookup_string (action, "text");
-  g_autofree char *text =
-    strstr (written, "$player") != NULL ? get_text (action, "text", call) : g_strdup (written);
-
-  cyt_interest_tell_speech (
+  cyt_interest_tell_sentence (
     call->realm, call->object,
     g_str_equal (cyt_value_lookup_string (action, "do"), "say") ? CYT_SPEECH_SAY : CYT_SPEECH_EMOTE,
-    text);
+    compose_line, &(Line){ action, call });
   return TRUE;
 }
 

@@ -199,12 +199,22 @@ cyt_link_send (CytLink *self, GError **error, const char *command, const char *f
 
 /* Lines from the server */
 
+/* gettext may have passed over the user's first language, as with LANGUAGE=gl:es. */
+static const char *
+get_locale (void)
+{
+  /* Translators: your language's code, as in po/LINGUAS. The server is asked to speak it. */
+  const char *code = C_ ("language code", "en");
+
+  return g_str_equal (code, "en") ? g_get_language_names ()[0] : code;
+}
+
 static void
 greet (CytLink *self)
 {
   cyt_link_send (self, NULL, "hello", "is{{ss}{ss}{ss}}", CYT_PROTOCOL_VERSION, self->key, "client",
                  self->client_id, "host", get_present_address (self)->host, "locale",
-                 g_get_language_names ()[0]);
+                 get_locale ());
   g_signal_emit (self, signals[GREETED], 0);
 }
 
