@@ -6,4 +6,5 @@ texts = custom_target('texts.pot',
   build_always_stale: true,
 )
 
-i18n.gettext('cytosol', preset: 'glib', args: [texts.full_path()])
+# With line numbers, each change to the code would change every translation's file.
+i18n.gettext('cytosol', preset: 'glib', args: ['--add-location=file', texts.full_path()])
