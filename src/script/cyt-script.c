@@ -131,7 +131,7 @@ cyt_script_free (CytScript *self)
       g_clear_error (&self->failure);
       stop_process (self->worker);
     }
-  if (self->worker->process != NULL && !cyt_script_was_lost (self))
+  if (!cyt_script_was_lost (self) && self->worker->process != NULL)
     cyt_script_channel_send (self->worker->fd, CYT_SCRIPT_CLOSE, g_variant_new_uint32 (self->id),
                              g_get_monotonic_time () + DEADLINE_US);
   g_free (self);
@@ -140,6 +140,10 @@ cyt_script_free (CytScript *self)
 gboolean
 cyt_script_was_lost (const CytScript *self)
 {
+  /* Killed from outside, which is no fault of the script that is next in line. */
+  if (self->source == NULL && self->worker->process != NULL
+      && g_subprocess_get_identifier (self->worker->process) == NULL)
+    stop_process (self->worker);
   return self->generation != self->worker->generation;
 }
 

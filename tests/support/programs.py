@@ -118,6 +118,10 @@ class Program:
         self.output = Lines(self.process.stdout)
         self.log = Lines(self.process.stderr)
 
+    def children(self):
+        lists = pathlib.Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [pid for listing in lists for pid in listing.read_text().split()]
+
     def stop(self):
         self.process.terminate()
 

@@ -57,10 +57,6 @@ class Window(Program):
         return self.do("search", "--all", "--onlyvisible", "--pid", self.process.pid,
                        "--class", "cytosol").split()
 
-    def children(self):
-        lists = pathlib.Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [pid for listing in lists for pid in listing.read_text().split()]
-
     def do(self, *arguments):
         return self.display.run("xdotool", *arguments).decode().strip()
 

@@ -117,12 +117,30 @@ migrate (sqlite3 *db, const char *path, GError **error)
   return TRUE;
 }
 
+/* Writing to a damaged file would bury what can still be saved from it. */
+static gboolean
+check (sqlite3 *db, const char *path, GError **error)
+{
+  g_autoptr (sqlite3_stmt) query = cyt_database_prepare (db, "PRAGMA quick_check (1)", NULL);
+  int status = query != NULL ? sqlite3_step (query) : sqlite3_errcode (db);
+
+  if (status == SQLITE_ROW && g_strcmp0 ((const char *) sqlite3_column_text (query, 0), "ok") == 0)
+    return TRUE;
+  if (status != SQLITE_ROW && status != SQLITE_CORRUPT && status != SQLITE_NOTADB)
+    return cyt_database_fail (db, error);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+               _ ("%s is damaged, and has been left as it is. Use a backup of the class."), path);
+  return FALSE;
+}
+
 sqlite3 *
 cyt_database_open (const char *path, GError **error)
 {
   g_autoptr (sqlite3) db = open_with (path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
 
-  return db != NULL && migrate (db, path, error) ? g_steal_pointer (&db) : NULL;
+  return db != NULL && check (db, path, error) && migrate (db, path, error) ? g_steal_pointer (&db)
+                                                                            : NULL;
 }
 
 sqlite3 *

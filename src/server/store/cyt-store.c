@@ -386,6 +386,15 @@ cyt_store_open (const char *folder,
   if (db == NULL)
     return NULL;
 
+  /* SQLite opens such a file without complaint, and a class would learn of it at the first note. */
+  if (handlers != NULL && sqlite3_db_readonly (db, "main"))
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_READ_ONLY,
+                   _ ("%s is read-only, so nothing could be saved."), path);
+      sqlite3_close (db);
+      return NULL;
+    }
+
   CytStore *self = (CytStore *) g_source_new (&functions, sizeof *self);
 
   self->path = g_steal_pointer (&path);
