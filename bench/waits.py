@@ -290,6 +290,16 @@ def export(bench: Bench) -> Rows:
     yield "Saving 2,000 entries as PDF", ms(time.monotonic() - began)
 
 
+@contextlib.contextmanager
+def fresh_home() -> Iterator[contextlib.ExitStack]:
+    os.environ.update({k: v for k, v in ENVIRONMENT.items() if k != "G_SLICE"})
+    with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as stack:
+        os.chdir(home)
+        for kind in ("DATA", "STATE", "CACHE", "CONFIG"):
+            os.environ[f"XDG_{kind}_HOME"] = f"{home}/{kind.lower()}"
+        yield stack
+
+
 def main() -> None:
     every = {part.__name__: part for part in (start, overhead, places, pointer, walking, scripts,
                                               joining, rooms, panels, export)}
@@ -300,14 +310,9 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(unknown)}")
 
     WORK.mkdir(exist_ok=True)
-    os.environ.update({k: v for k, v in ENVIRONMENT.items() if k != "G_SLICE"})
-    os.environ["CYTOSOL_NO_DISCOVERY"] = "1"
     print("| Wait | Time |\n|---|--:|")
     for name in names:
-        with tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as stack:
-            os.chdir(home)
-            for kind in ("DATA", "STATE", "CACHE", "CONFIG"):
-                os.environ[f"XDG_{kind}_HOME"] = f"{home}/{kind.lower()}"
+        with fresh_home() as stack:
             for what, figure in every[name](Bench(stack)):
                 print(f"| {what} | {figure} |", flush=True)
 
