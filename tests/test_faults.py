@@ -9,6 +9,7 @@ import random
 import signal
 import sqlite3
 import subprocess
+import time
 
 import pytest
 
@@ -18,7 +19,8 @@ from support.programs import DATA, PREFIX, Program, run, wait_for
 from support.worlds import world_with
 
 KILLS = int(os.environ.get("CYTOSOL_TEST_KILLS", 4))
-COUNTER = {"parent": "VRMLButton", "published": ["total"], "properties": {"total": 0},
+COUNTER = {"parent": "VRMLButton", "published": ["total"],
+           "properties": {"url": "switch.wrl", "total": 0},
            "script": "verbs: {activate: function () { this.set('total', this.get('total') + 1); }}"}
 
 
@@ -146,6 +148,34 @@ def test_a_laptop_sleeps(serve, play, sleeper):
     ada.send("book")
     ada.scene()
     assert str(ada.output).count("written meanwhile") == 2
+
+
+@pytest.mark.parametrize("jump", ["-20y", "+20y"])
+def test_a_clock_that_jumps_stops_no_timer_and_no_login(serve, play, monkeypatch, jump):
+    pathlib.Path("offset").write_text("+0")
+    for name, value in {"LD_PRELOAD": "/usr/$LIB/faketime/libfaketime.so.1",
+                        "FAKETIME_TIMESTAMP_FILE": "offset", "FAKETIME_NO_CACHE": "1",
+                        "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+                        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
+                        }.items():
+        monkeypatch.setenv(name, value)
+    server = serve("--open", world=world_with(alarm={**COUNTER, "script": """
+        verbs: {activate: function () { this.after(2, 'ring'); this.say('Set.'); }},
+        ring: function () { this.say('Ring!'); }"""}))
+    ada = play(server, "Ada", "--create")
+    ada.click("alarm")
+    ada.expect("Set")
+    pathlib.Path("later").write_text(jump)
+    os.replace("later", "offset")
+    ada.expect("Ring")
+
+    ben = play(server, "Ben", "--create")
+    ben.send("note hello")
+    ben.expect("hello")
+    ben.picture()
+    assert str(ben.log) == ""
+    written = sqlite3.connect("class/class.sqlite").execute("SELECT fields FROM entries").fetchone()
+    assert abs(int(written[0].split('"time", ')[1].split("}")[0]) - time.time()) > 19 * 365 * 86400
 
 
 @needs_namespaces

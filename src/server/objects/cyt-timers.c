@@ -25,7 +25,18 @@ struct _CytTimers
   GHashTable *all;
   GSequence *waiting; /* the soonest first */
   guint source;
+  gint64 lead; /* the most that the calendar has been ahead of the monotonic clock */
 };
+
+/* The calendar's time, which counts a computer's sleep, but never set back. */
+static gint64
+get_now (CytTimers *self)
+{
+  gint64 monotonic = g_get_monotonic_time ();
+
+  self->lead = MAX (self->lead, g_get_real_time () - monotonic);
+  return monotonic + self->lead;
+}
 
 static guint
 hash_timer (gconstpointer data)
@@ -123,7 +134,7 @@ static gboolean
 on_due (gpointer user_data)
 {
   CytTimers *self = user_data;
-  gint64 now = g_get_real_time ();
+  gint64 now = get_now (self);
 
   self->source = 0;
   while (get_soonest (self) != NULL && get_soonest (self)->due <= now)
@@ -139,7 +150,7 @@ reschedule (CytTimers *self)
   g_clear_handle_id (&self->source, g_source_remove);
   if (get_soonest (self) != NULL && cyt_store_can_save (self->realm->store))
     {
-      gint64 wait_ms = (get_soonest (self)->due - g_get_real_time ()) / 1000 + 1;
+      gint64 wait_ms = (get_soonest (self)->due - get_now (self)) / 1000 + 1;
 
       self->source = g_timeout_add (CLAMP (wait_ms, 0, 60000), on_due, self);
     }
@@ -170,13 +181,12 @@ cyt_timers_set (CytTimers *self,
                 double seconds,
                 CytValue *arguments)
 {
-  gint64 due =
-    g_get_real_time () + (gint64) (CLAMP (seconds, MIN_SECONDS, MAX_SECONDS) * G_USEC_PER_SEC);
+  gint64 wait = (gint64) (CLAMP (seconds, MIN_SECONDS, MAX_SECONDS) * G_USEC_PER_SEC);
   g_autofree char *written = cyt_value_to_text (arguments);
 
-  cyt_timers_restore (self, object, verb, player, due, arguments);
+  cyt_timers_restore (self, object, verb, player, get_now (self) + wait, arguments);
   cyt_store_write (self->realm->store, "INSERT OR REPLACE INTO timers VALUES (?, ?, ?, ?, ?)",
-                   "osoxs", object->id, verb, id_of (player), due, written);
+                   "osoxs", object->id, verb, id_of (player), g_get_real_time () + wait, written);
 }
 
 void
@@ -212,7 +222,7 @@ cyt_timers_new (CytRealm *realm)
   CytTimers *self = g_new (CytTimers, 1);
 
   *self = (CytTimers){ realm, g_hash_table_new_full (hash_timer, is_same_timer, free_timer, NULL),
-                       g_sequence_new (NULL) };
+                       g_sequence_new (NULL), .lead = G_MININT64 };
   return self;
 }
 
