@@ -72,7 +72,7 @@ def test_two_languages_in_one_class_earn_the_same_marks(serve, closing, module):
 
     assert ada.points == bea.points == 90
     assert "You earned 90 of 90" in ada.form.words and "Has ganado 90 de 90" in bea.form.words
-    assert "Check My Claim" in ada.shown and "Comprobar mi afirmación" in bea.shown
+    assert "Make a Claim" in ada.shown and "Hacer una afirmación" in bea.shown
     assert [text for text in ada.shown if ENGLISH.get(text, text) != text] == []
     assert [text for text in bea.shown if SPANISH.get(text, text) != text] == []
 

@@ -431,12 +431,19 @@ get_usage (const Command *command)
   return command->arguments[0] != '\0' ? _ (command->arguments) : "";
 }
 
+#define USAGE_WIDTH 16
+
 static gboolean
 run_help (CytPlay *self, const char *arguments, GError **error)
 {
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    cyt_play_print ("  %-9s%-17s%s", commands[i].name, get_usage (&commands[i]),
-                    _ (commands[i].help));
+    {
+      const char *usage = get_usage (&commands[i]);
+      /* printf pads by bytes, and a translation's letters may take several. */
+      int width = USAGE_WIDTH + (int) strlen (usage) - (int) g_utf8_strlen (usage, -1);
+
+      cyt_play_print ("  %-9s%-*s %s", commands[i].name, width, usage, _ (commands[i].help));
+    }
   return TRUE;
 }
 

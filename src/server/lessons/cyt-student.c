@@ -70,6 +70,16 @@ describe_marker (const CytItem *item)
                                                                : _ ("Not proved yet"));
 }
 
+static CytValue *
+choose_letter (const CytItem *item)
+{
+  g_autofree char *letter = cyt_item_is_control (item)
+                              ? g_utf8_substring (T_ (item->task->control_name), 0, 1)
+                              : g_strdup_printf ("%c", 'A' + item->number);
+
+  return cyt_value_new_string (letter);
+}
+
 static CytObject *
 make_marker (CytStudent *self, const CytItem *item)
 {
@@ -77,9 +87,7 @@ make_marker (CytStudent *self, const CytItem *item)
   CytObject *parent = cyt_course_get_object (
     self->course, cyt_course_get_place (self->course, item->setting->place)->marker);
   g_autofree char *tag = cyt_item_get_entry_id (item, -1);
-  g_autofree char *name = cyt_item_get_name (item);
-  g_autofree char *letter = cyt_item_is_control (item) ? g_utf8_substring (name, 0, 1)
-                                                       : g_strdup_printf ("%c", 'A' + item->number);
+
   g_autofree char *key =
     g_strdup_printf ("%" G_GINT64_FORMAT "@lesson/%s", self->player->body->id, tag);
   g_autoptr (CytValue) pose = choose_pose (self, item);
@@ -88,7 +96,7 @@ make_marker (CytStudent *self, const CytItem *item)
 
   marker->owner = self->player;
 
-  cyt_object_define (marker, "letter", NULL, cyt_value_new_string (letter));
+  cyt_object_define (marker, "letter", NULL, choose_letter (item));
   cyt_object_define (marker, "colour", NULL, choose_colour (self, item));
   cyt_realm_assign (marker, "position", NULL, cyt_value_get_item (pose, 0));
   cyt_realm_assign (marker, "orientation", NULL, cyt_value_get_item (pose, 1));
@@ -112,6 +120,7 @@ update_markers (CytStudent *self)
       if (self->markers->pdata[i] == NULL)
         self->markers->pdata[i] = make_marker (self, item);
       show_value (self, self->markers->pdata[i], "name", cyt_value_new_string (name));
+      show_value (self, self->markers->pdata[i], "letter", choose_letter (item));
       show_value (self, self->markers->pdata[i], "description", describe_marker (item));
       show_value (self, self->markers->pdata[i], "proved", cyt_value_new_int (item->is_done));
     }

@@ -194,7 +194,7 @@ add_goal (CytBookPages *self, const CytCard *goal)
   add_text (self,
             goal->out_of > 0 ? points
             : goal->is_done  ? _ ("Done")
-                             : _ ("Open"),
+                             : C_ ("goal", "Open"),
             goal->text, STYLE_BODY);
   end_group (self, first, 0);
 }
