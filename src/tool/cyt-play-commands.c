@@ -8,8 +8,6 @@
 #include "tool/cyt-play.h"
 #include "vrml/run/cyt-sensors.h"
 #include "wire/cyt-value-text.h"
-#include "world/class/cyt-classroom.h"
-
 #include "world/panels/cyt-album.h"
 #include "world/panels/cyt-book-pages.h"
 #include "world/panels/cyt-guide.h"
@@ -50,6 +48,24 @@ cyt_play_read_object (CytPlay *self, const char **text, GError **error)
   return stub;
 }
 
+/* Returns: such as " [click] [turn 1-2]" */
+static char *
+describe_controls (const char *controls)
+{
+  static const char *const verbs[] = { "click", "turn" };
+  guint counts[G_N_ELEMENTS (verbs)] = { 0 };
+  GString *text = g_string_new (NULL);
+
+  for (; *controls != '\0'; controls++)
+    counts[*controls != CYT_CONTROL_BUTTON]++;
+  for (guint i = 0; i < G_N_ELEMENTS (verbs); i++)
+    if (counts[i] == 1)
+      g_string_append_printf (text, " [%s]", verbs[i]);
+    else if (counts[i] > 1)
+      g_string_append_printf (text, " [%s 1-%u]", verbs[i], counts[i]);
+  return g_string_free (text, FALSE);
+}
+
 static gboolean
 run_look (CytPlay *self, const char *arguments, GError **error)
 {
@@ -58,14 +74,12 @@ run_look (CytPlay *self, const char *arguments, GError **error)
   for (guint i = 0; i < g_list_model_get_n_items (nearby); i++)
     {
       g_autoptr (CytNearbyItem) item = g_list_model_get_item (nearby, i);
-      gboolean can_click = strchr (item->controls, CYT_CONTROL_BUTTON) != NULL;
-      gboolean can_turn =
-        item->controls[strspn (item->controls, (char[]){ CYT_CONTROL_BUTTON, '\0' })] != '\0';
+      g_autofree char *controls = describe_controls (item->controls);
 
-      cyt_play_print ("%s#%" G_GINT64_FORMAT " %s%s%s%s%s",
+      cyt_play_print ("%s#%" G_GINT64_FORMAT " %s%s%s%s",
                       item->kind == CYT_NEARBY_PLACE ? _ ("You are in ") : "  ", item->object,
-                      item->name, can_click ? " [click]" : "", can_turn ? " [turn]" : "",
-                      item->description[0] != '\0' ? ": " : "", item->description);
+                      item->name, controls, item->description[0] != '\0' ? ": " : "",
+                      item->description);
     }
   return cyt_session_get_offer (self->session, "map") == NULL || cyt_play_exits (self, "", error);
 }
@@ -129,15 +143,18 @@ run_emote (CytPlay *self, const char *arguments, GError **error)
          && cyt_link_send (cyt_session_get_link (self->session), error, "emote", "s", arguments);
 }
 
-/* @steps is 0 for a click. */
+/* @steps is 0 for a click. @which counts the controls of that kind from 1, and may be empty. */
 static gboolean
-operate (CytPlay *self, const CytStub *stub, int steps, GError **error)
+operate (CytPlay *self, const CytStub *stub, int steps, const char *which, GError **error)
 {
   g_autoptr (GPtrArray) controls = cyt_socket_list_controls (stub->socket);
+  guint64 wanted = g_ascii_isdigit (which[0]) ? g_ascii_strtoull (which, NULL, 10) : 1, count = 0;
 
   for (guint i = 0; i < controls->len; i++)
-    if (cyt_sensor_is_button (controls->pdata[i]) == (steps == 0))
+    if (cyt_sensor_is_button (controls->pdata[i]) == (steps == 0) && ++count == wanted)
       return cyt_session_operate (self->session, stub->id, i, steps);
+  if (count > 0)
+    return cyt_play_refuse (error, _ ("it has no such control; “look” counts them"));
   return cyt_play_refuse (error, steps == 0 ? _ ("it has nothing to click")
                                             : _ ("it has nothing to turn"));
 }
@@ -147,18 +164,20 @@ run_click (CytPlay *self, const char *arguments, GError **error)
 {
   const CytStub *stub = cyt_play_read_object (self, &arguments, error);
 
-  return stub != NULL && operate (self, stub, 0, error);
+  return stub != NULL && operate (self, stub, 0, arguments, error);
 }
 
 static gboolean
 run_turn (CytPlay *self, const char *arguments, GError **error)
 {
   const CytStub *stub = cyt_play_read_object (self, &arguments, error);
+  g_auto (GStrv) words = g_strsplit (arguments, " ", 2);
   gint64 steps;
 
-  return stub != NULL
-         && g_ascii_string_to_signed (arguments, 10, -MAX_STEPS, MAX_STEPS, &steps, NULL)
-         && steps != 0 && operate (self, stub, steps, error);
+  return stub != NULL && words[0] != NULL
+         && g_ascii_string_to_signed (words[0], 10, -MAX_STEPS, MAX_STEPS, &steps, NULL)
+         && steps != 0
+         && operate (self, stub, steps, words[1] != NULL ? g_strchug (words[1]) : "", error);
 }
 
 static gboolean
@@ -231,20 +250,6 @@ run_goto (CytPlay *self, const char *arguments, GError **error)
 }
 
 static gboolean
-run_next (CytPlay *self, const char *arguments, GError **error)
-{
-  CytGuide *guide = cyt_session_get_guide (self->session);
-
-  if (!cyt_guide_proceed (guide))
-    return cyt_play_refuse (error, _ ("no goal leads anywhere"));
-  cyt_play_settle (self);
-  if (cyt_guide_get_destination (guide) != NULL)
-    cyt_play_print (_ ("You are at “%s”. Type “next” to use it."),
-                    cyt_guide_get_destination (guide));
-  return TRUE;
-}
-
-static gboolean
 run_home (CytPlay *self, const char *arguments, GError **error)
 {
   return cyt_guide_go_home (cyt_session_get_guide (self->session))
@@ -259,38 +264,6 @@ run_note (CytPlay *self, const char *arguments, GError **error)
   cyt_session_act (self->session, cyt_graph_get_player (cyt_session_get_graph (self->session)),
                    "note", text);
   return TRUE;
-}
-
-static gboolean
-print_cards (CytPlay *self, CytPanel panel)
-{
-  GListModel *cards = cyt_session_get_panel (self->session, panel);
-
-  for (guint i = 0; i < g_list_model_get_n_items (cards); i++)
-    {
-      g_autoptr (CytCard) card = g_list_model_get_item (cards, i);
-
-      cyt_play_print_card (panel, card);
-    }
-  return TRUE;
-}
-
-static gboolean
-run_goals (CytPlay *self, const char *arguments, GError **error)
-{
-  return print_cards (self, CYT_PANEL_GOALS);
-}
-
-static gboolean
-run_book (CytPlay *self, const char *arguments, GError **error)
-{
-  return print_cards (self, CYT_PANEL_LAB_BOOK);
-}
-
-static gboolean
-run_shelf (CytPlay *self, const char *arguments, GError **error)
-{
-  return print_cards (self, CYT_PANEL_SHELF);
 }
 
 static gboolean
@@ -369,28 +342,21 @@ run_quit (CytPlay *self, const char *arguments, GError **error)
 
 static gboolean run_help (CytPlay *self, const char *arguments, GError **error);
 
-static gboolean
-run_hand (CytPlay *self, const char *arguments, GError **error)
-{
-  CytClassroom *classroom = cyt_session_get_classroom (self->session);
-
-  cyt_play_print (cyt_classroom_is_hand_up (classroom) ? _ ("You lower your hand.")
-                                                       : _ ("You raise your hand."));
-  cyt_classroom_raise_hand (classroom, !cyt_classroom_is_hand_up (classroom));
-  return TRUE;
-}
-
 static const Command commands[] = {
   { "look", "", N_ ("List what is here"), run_look },
   { "say", N_ ("TEXT"), N_ ("Speak to the room"), run_say },
   { "emote", N_ ("TEXT"), N_ ("Act, as in “emote waves”"), run_emote },
-  { "hand", "", N_ ("Raise your hand to the teacher, or lower it"), run_hand },
-  { "click", N_ ("#ID"), N_ ("Press an object"), run_click },
-  { "turn", N_ ("#ID STEPS"), N_ ("Turn a dial or push a slider, either way"), run_turn },
+  { "hand", "", N_ ("Raise your hand to the teacher, or lower it"), cyt_play_hand },
+  { "class", "", N_ ("Show your teacher’s rules and last announcement"), cyt_play_class },
+  { "click", N_ ("#ID [N]"), N_ ("Press an object, or its Nth button"), run_click },
+  { "turn", N_ ("#ID STEPS [N]"), N_ ("Turn a dial or push a slider, either way"), run_turn },
   { "choose", N_ ("NUMBER"), N_ ("Pick from the latest window of choices"), run_choose },
   { "fill", N_ ("LETTER ANSWER"), N_ ("Answer one of a form’s questions"), cyt_play_fill },
   { "form", "", N_ ("Show the form again"), run_form },
-  { "next", "", N_ ("Go towards your present goal"), run_next },
+  { "windows", "", N_ ("Show all the open windows again"), cyt_play_windows },
+  { "close", "", N_ ("Close the latest window"), cyt_play_close },
+  { "next", N_ ("[WORDS]"), N_ ("Go towards your present goal, or the one with these words"),
+    cyt_play_next },
   { "goto", N_ ("#ID"), N_ ("Go to an object"), run_goto },
   { "home", "", N_ ("Go back to where you started"), run_home },
   { "move", N_ ("X Y Z [DEGREES]"), N_ ("Go there, and face that far to the left"), run_move },
@@ -412,11 +378,11 @@ static const Command commands[] = {
     cyt_play_avatar },
   { "describe", N_ ("TEXT"), N_ ("Say what others read when they click you"), cyt_play_describe },
   { "note", N_ ("TEXT"), N_ ("Write in your lab book"), run_note },
-  { "book", "", N_ ("Read your lab book"), run_book },
+  { "book", N_ ("[WORDS]"), N_ ("Read your lab book, or some of its entries"), cyt_play_book },
   { "photo", N_ ("[CAPTION]"), N_ ("Put what you see in your lab book"), run_photo },
   { "export", N_ ("OUT.pdf"), N_ ("Save your lab book"), run_export },
-  { "shelf", "", N_ ("Read the reference pages"), run_shelf },
-  { "goals", "", N_ ("List your goals"), run_goals },
+  { "shelf", N_ ("[WORDS]"), N_ ("Read the reference pages, or some of them"), cyt_play_shelf },
+  { "goals", "", N_ ("List your goals"), cyt_play_goals },
   { "get", N_ ("#ID PROPERTY"), N_ ("Show a property’s value"), run_get },
   { "scene", "", N_ ("Print the scene as a line of JSON"), run_scene },
   { "snapshot", N_ ("OUT.png"), N_ ("Save what you see"), run_snapshot },
@@ -447,31 +413,47 @@ run_help (CytPlay *self, const char *arguments, GError **error)
   return TRUE;
 }
 
+static const Command *
+find_command (const char *line)
+{
+  gsize length = strcspn (line, " ");
+
+  for (const Command *command = commands; command < commands + G_N_ELEMENTS (commands); command++)
+    if (strlen (command->name) == length && strncmp (line, command->name, length) == 0)
+      return command;
+  return NULL;
+}
+
+const char *
+cyt_play_find_usage (const char *line)
+{
+  return find_command (line) != NULL ? find_command (line)->arguments : NULL;
+}
+
+void
+cyt_play_offer_commands (CytCompletions *completions)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    cyt_completions_add (completions, commands[i].name, "");
+}
+
 gboolean
 cyt_play_run_command (CytPlay *self, const char *line, GError **error)
 {
-  g_autofree char *name = g_strstrip (g_utf8_make_valid (line, -1));
-  char *arguments = name + strcspn (name, " ");
+  g_autofree char *text = g_strstrip (g_utf8_make_valid (line, -1));
+  const Command *command = find_command (text);
 
-  if (name[0] == '\0')
+  if (command == NULL)
+    return text[0] == '\0'
+           || cyt_play_refuse (error, _ ("there is no such command; “help” lists them"));
+
+  /* So that a script's commands each find the world as the one before left it. */
+  if (command->run != run_wait)
+    cyt_play_settle (self);
+  if (self->ending != NULL || command->run (self, g_strchug (text + strlen (command->name)), error))
     return TRUE;
-  if (arguments[0] != '\0')
-    *arguments++ = '\0';
-
-  for (const Command *command = commands; command < commands + G_N_ELEMENTS (commands); command++)
-    {
-      if (!g_str_equal (name, command->name))
-        continue;
-
-      /* So that a script's commands each find the world as the one before left it. */
-      if (command->run != run_wait)
-        cyt_play_settle (self);
-      if (self->ending != NULL || command->run (self, g_strchug (arguments), error))
-        return TRUE;
-      if (*error == NULL)
-        g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("usage: %s %s"),
-                     command->name, get_usage (command));
-      return FALSE;
-    }
-  return cyt_play_refuse (error, _ ("there is no such command; “help” lists them"));
+  if (*error == NULL)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("usage: %s %s"), command->name,
+                 get_usage (command));
+  return FALSE;
 }

@@ -33,8 +33,8 @@ call (CytPlay *self, const char *verb, CytValue *arguments, GError **error)
 
 /* Places */
 
-static CytMap *
-fetch_map (CytPlay *self, GError **error)
+CytMap *
+cyt_play_fetch_map (CytPlay *self, GError **error)
 {
   if (cyt_session_get_offer (self->session, "map") == NULL)
     {
@@ -67,7 +67,7 @@ print_place (const CytMap *map, const CytMapPlace *place)
 gboolean
 cyt_play_exits (CytPlay *self, const char *arguments, GError **error)
 {
-  g_autoptr (CytMap) map = fetch_map (self, error);
+  g_autoptr (CytMap) map = cyt_play_fetch_map (self, error);
 
   if (map != NULL && map->here != NULL)
     print_place (map, map->here);
@@ -77,7 +77,7 @@ cyt_play_exits (CytPlay *self, const char *arguments, GError **error)
 gboolean
 cyt_play_map (CytPlay *self, const char *arguments, GError **error)
 {
-  g_autoptr (CytMap) map = fetch_map (self, error);
+  g_autoptr (CytMap) map = cyt_play_fetch_map (self, error);
 
   for (guint i = 0; map != NULL && i < map->places->len; i++)
     print_place (map, &g_array_index (map->places, CytMapPlace, i));

@@ -8,8 +8,10 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "world/panels/cyt-drafts.h"
 #include "world/panels/cyt-figure.h"
 #include "world/panels/cyt-guide.h"
 
@@ -173,6 +175,26 @@ on_problems_changed (GListModel *problems, guint position)
     cyt_play_print ("! %s", problem->sentence);
 }
 
+static void
+on_described (CytSpace *space, const char *text)
+{
+  if (text != NULL && text[0] != '\0')
+    cyt_play_print ("| %s", text);
+}
+
+static void
+on_link_followed (CytSpace *space, const char *uri)
+{
+  cyt_play_print (_ ("| That is a link to %s"), uri);
+}
+
+static void
+on_drafts_changed (CytDrafts *drafts)
+{
+  if (!cyt_drafts_are_pending (drafts) && cyt_drafts_get_failure (drafts) != NULL)
+    cyt_play_print (_ ("! Your answer has not been saved. %s"), cyt_drafts_get_failure (drafts));
+}
+
 /* Joining */
 
 static void
@@ -200,9 +222,11 @@ on_joined (CytPlay *self)
 }
 
 static void
-on_confirm_code (CytLink *link, const char *code, gboolean has_changed)
+on_confirm_code (CytLink *link, const char *code, gboolean has_changed, CytPlay *self)
 {
   char answer[16] = "";
+
+  cyt_editor_suspend (self->editor);
 
   if (has_changed)
     g_printerr (_ ("This server’s class code has changed since you last joined it.\n"));
@@ -215,6 +239,7 @@ on_confirm_code (CytLink *link, const char *code, gboolean has_changed)
   else
     g_printerr (_ ("Add ?code= and your class code to the address.\n"));
 
+  cyt_editor_resume (self->editor);
   cyt_link_confirm_code (link, rpmatch (answer) == 1);
 }
 
@@ -234,7 +259,7 @@ join (CytPlay *self, const CytAddress *address, const CytLogin *login, int retry
   g_signal_connect_swapped (cyt_session_get_link (self->session), "ended", G_CALLBACK (on_ended),
                             self);
   g_signal_connect (cyt_session_get_link (self->session), "confirm-code",
-                    G_CALLBACK (on_confirm_code), NULL);
+                    G_CALLBACK (on_confirm_code), self);
   g_signal_connect (cyt_session_get_link (self->session), "interrupted",
                     G_CALLBACK (on_interrupted), NULL);
   g_signal_connect (cyt_session_get_link (self->session), "resumed", G_CALLBACK (on_resumed), NULL);
@@ -245,6 +270,11 @@ join (CytPlay *self, const CytAddress *address, const CytLogin *login, int retry
                     G_CALLBACK (on_windows_changed), self);
   g_signal_connect (cyt_space_get_problems (space), "items-changed",
                     G_CALLBACK (on_problems_changed), NULL);
+  g_signal_connect (space, "described", G_CALLBACK (on_described), NULL);
+  g_signal_connect (space, "link-followed", G_CALLBACK (on_link_followed), NULL);
+  g_signal_connect (cyt_session_get_drafts (self->session), "changed",
+                    G_CALLBACK (on_drafts_changed), NULL);
+  cyt_play_follow_class (self);
   cyt_tool_log_problems (space);
 
   while (!self->has_joined && self->ending == NULL)
@@ -277,15 +307,33 @@ read_line (CytPlay *self, GDataInputStream *input)
   return g_data_input_stream_read_line_finish (input, result, NULL, NULL);
 }
 
+/* What is no command may be a PIN, typed by someone who took the prompt for the one before. */
+static char *
+edit_line (CytPlay *self, const char *password)
+{
+  char *line = cyt_editor_read_line (self->editor, &self->ending);
+
+  if (line != NULL && cyt_play_find_usage (g_strchug (line)) != NULL
+      && (password == NULL || strstr (line, password) == NULL))
+    cyt_editor_remember (self->editor, line);
+  return line;
+}
+
 static void
-run_commands (CytPlay *self)
+run_commands (CytPlay *self, const char *password)
 {
   g_autoptr (GInputStream) standard_input = g_unix_input_stream_new (STDIN_FILENO, FALSE);
   g_autoptr (GDataInputStream) input = g_data_input_stream_new (standard_input);
 
+  self->editor = self->ending == NULL ? cyt_editor_new (cyt_play_complete, self) : NULL;
+  if (self->editor != NULL)
+    cyt_play_print (
+      _ ("Type “help” for the commands. Tab completes them, and the names of things."));
+
   while (!self->wants_to_quit && self->ending == NULL)
     {
-      g_autofree char *line = read_line (self, input);
+      g_autofree char *line =
+        self->editor != NULL ? edit_line (self, password) : read_line (self, input);
       g_autoptr (GError) error = NULL;
 
       if (!cyt_play_run_command (self, line ?: "quit", &error))
@@ -334,7 +382,10 @@ cyt_tool_play (int argc, char **argv)
     }
 
   join (&play, address, &login, retry_seconds);
-  run_commands (&play);
+  run_commands (&play, login.password);
+
+  g_clear_pointer (&play.editor, cyt_editor_free);
+  g_clear_pointer (&play.announcement, g_free);
 
   g_clear_pointer (&play.offscreen, cyt_offscreen_free);
   g_object_unref (play.session);

@@ -2,15 +2,25 @@
 
 #pragma once
 
+#include "tool/cyt-editor.h"
 #include "tool/cyt-tool.h"
 #include "world/session/cyt-session.h"
+#include "world/travel/cyt-map.h"
 
 G_BEGIN_DECLS
 
 typedef struct
 {
+  gboolean is_hand_up, is_following, is_silenced;
+} CytPlayRules;
+
+typedef struct
+{
   CytSession *session;
-  GError *ending; /* why the session has ended */
+  CytEditor *editor;  /* NULL unless it is at a terminal */
+  CytPlayRules rules; /* as the player has been told them */
+  char *announcement; /* nullable: the latest */
+  GError *ending;     /* why the session has ended */
   gboolean has_joined;
   gboolean wants_to_quit;
   CytOffscreen *offscreen;
@@ -45,7 +55,22 @@ CytPlayCommand cyt_play_exits, cyt_play_map, cyt_play_go, cyt_play_back;
 CytPlayCommand cyt_play_take, cyt_play_drop, cyt_play_give, cyt_play_examine, cyt_play_bag;
 CytPlayCommand cyt_play_open, cyt_play_save, cyt_play_send, cyt_play_delete;
 CytPlayCommand cyt_play_avatar, cyt_play_describe;
+CytMap *cyt_play_fetch_map (CytPlay *self, GError **error);
 
+/* cyt-play-panels.c */
+CytPlayCommand cyt_play_goals, cyt_play_next, cyt_play_book, cyt_play_shelf;
+CytPlayCommand cyt_play_windows, cyt_play_close;
+
+/* cyt-play-class.c */
+CytPlayCommand cyt_play_hand, cyt_play_class;
+void cyt_play_follow_class (CytPlay *self);
+
+/* cyt-play-completion.c: a CytCompleteFunc */
+void cyt_play_complete (gpointer play, const char *line, CytCompletions *completions);
+
+/* Returns: (nullable): the untranslated arguments of the command that @line begins with */
+const char *cyt_play_find_usage (const char *line);
+void cyt_play_offer_commands (CytCompletions *completions);
 gboolean cyt_play_run_command (CytPlay *self, const char *line, GError **error);
 
 G_END_DECLS
