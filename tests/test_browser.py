@@ -58,10 +58,10 @@ def test_module_1_with_a_slip_over_tls_earns_full_marks(page, serve):
 
     page.sign_in("1", pin)
     student = BrowserStudent(page)
-    page.find(".view img[src$='lab.webp']:not([hidden])")
+    page.find(".view > :not([hidden]) img[src$='lab.webp']")
     student.choose_lesson(ORGANELLES)
     student.finish()
-    page.find(".view img[src$='-cell.webp']:not([hidden])")
+    page.find(".view > :not([hidden]) img[src$='-cell.webp']")
     page.sees("Points: 90 of 90", ".goal-bar")
     page.press("Lab Book")
     page.sees(EXPLANATION, ".lab-book")
@@ -245,7 +245,7 @@ def test_the_playground(page, serve, join):
     page.press("Use Lantern")
     page.press("Pick Up")
     page.press("Use To the garden")
-    page.find(".view img[src$='garden.webp']:not([hidden])")
+    page.find(".view > :not([hidden]) img[src$='garden.webp']")
     page.sees("Lantern", ".carried")
     assert "ben" not in page.text(".rows")
 

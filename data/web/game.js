@@ -8,8 +8,9 @@ import { Nearby } from "./nearby.js";
 import { Notices } from "./notices.js";
 import { Scene } from "./scene.js";
 import { Tabs } from "./tabs.js";
+import { View } from "./view.js";
 import { Windows } from "./windows.js";
-import { readFields } from "./wire.js";
+import { Ref, readFields } from "./wire.js";
 import { _ } from "./words.js";
 
 export class Game {
@@ -17,6 +18,7 @@ export class Game {
     this.link = link;
     this.notices = new Notices(link);
     this.scene = new Scene(link, () => this.refresh());
+    this.view = new View(this);
     this.nearby = new Nearby(this);
     this.goals = new Goals(this);
     this.book = new LabBook(this);
@@ -29,11 +31,6 @@ export class Game {
 
     this.place = make("h1", { tabindex: -1, dir: "auto", "aria-live": "polite" });
     this.name = make("p", { class: "caption", dir: "auto" });
-    this.picture = make("img", {
-      hidden: true,
-      load: () => (this.picture.hidden = false),
-    });
-    this.description = make("figcaption", { dir: "auto" });
     this.home = button("", () => this.act(link.self, "home"),
       { title: _("Go back to where you started"), hidden: true });
     this.hand = button("", () => this.act(link.self, "hand", [Number(!this.isHandUp)]),
@@ -53,8 +50,7 @@ export class Game {
           this.home, this.hand, button(_("Leave"), () => this.leave()))),
       this.notices.element,
       make("main", {},
-        this.goals.bar, this.windows.element,
-        make("figure", { class: "view card" }, this.picture, this.description)),
+        this.goals.bar, make("div", { class: "stage" }, this.windows.element, this.view.element)),
       make("aside", {}, this.tabs.element, this.chat.element)));
     this.place.focus();
     // There is no walking here, so nobody is left looking at a goal that asks for a few steps.
@@ -96,7 +92,14 @@ export class Game {
 
   // A refusal is left to what the player came for, which is refused too and says why.
   approach(object) {
+    this.view.choose(object);
     return this.link.call(this.link.self, "approach", [object]).catch(() => null);
+  }
+
+  // The server checks reach, so the player goes there first.
+  use(id, verb) {
+    if (this.scene.objects.get(id).location.id !== this.link.self.id) this.approach(new Ref(id));
+    this.act(new Ref(id), verb);
   }
 
   showHand(state) {
@@ -112,7 +115,9 @@ export class Game {
       this.notices.say(_("Window: %s", heading.textContent));
     } else {
       heading.focus({ preventScroll: true });
-      this.goals.bar.parentElement.scrollTop = document.scrollingElement.scrollTop = 0;
+      this.windows.element.scrollTop = 0;
+      this.view.element.scrollIntoView();
+      heading.scrollIntoView({ block: "nearest" });
     }
   }
 
@@ -128,25 +133,14 @@ export class Game {
     const wasInList = this.nearby.element.contains(document.activeElement);
 
     this.nearby.refresh();
+    this.view.refresh();
     this.goals.refreshBar();
     if (wasInList && document.activeElement === document.body) this.restoreFocus();
     if (!room) return;
 
     setText(this.name, self.name);
     setText(this.place, room.name);
-    setText(this.description, room.description);
     document.title = `${room.name} – Cytosol`;
     this.home.hidden = [room.name, ""].includes(this.home.textContent);
-    this.showPicture(room);
-  }
-
-  showPicture({ picture, name }) {
-    const src = picture ? `/${picture}` : null;
-
-    this.picture.alt = name;
-    if (src === this.picture.getAttribute("src")) return;
-    this.picture.hidden = true;
-    if (src) this.picture.setAttribute("src", src);
-    else this.picture.removeAttribute("src");
   }
 }

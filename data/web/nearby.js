@@ -1,5 +1,4 @@
 import { Rows, button, make, paragraph } from "./dom.js";
-import { Ref } from "./wire.js";
 import { _ } from "./words.js";
 
 const MAX_ROWS = 200;
@@ -38,11 +37,7 @@ export class Nearby {
 
   makeRow({ id, name, description, kind }) {
     const [label, verb] = kind === "person" ? [_("About"), "examine"] : [_("Use"), "activate"];
-    const use = () => {
-      // The server checks reach, and there is no walking here.
-      if (kind !== "carried") this.game.approach(new Ref(id));
-      this.game.act(new Ref(id), verb);
-    };
+    const use = () => this.game.use(id, verb);
 
     return make("li", { class: kind },
       make("div", {},

@@ -2,7 +2,7 @@
 
 import { draw, make } from "./dom.js";
 import { readFields } from "./wire.js";
-import { _ } from "./words.js";
+import { _, writeNumber } from "./words.js";
 
 const WIDTH = 360;
 const HEIGHT = 190;
@@ -36,7 +36,7 @@ function makeAxis([quantity, unit, ...included], values, from, to) {
 
 function label(text, x, y, anchor) {
   return draw("text", { x, y, "text-anchor": anchor },
-    typeof text === "number" ? _("%g", text) : text);
+    typeof text === "number" ? writeNumber(text) : text);
 }
 
 function describe(x, y, series) {

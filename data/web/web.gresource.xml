@@ -20,6 +20,7 @@
     <file>scene.js</file>
     <file>sign-in.js</file>
     <file>tabs.js</file>
+    <file>view.js</file>
     <file>windows.js</file>
     <file>wire.js</file>
     <file>words.js</file>

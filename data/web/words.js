@@ -7,7 +7,7 @@ export function speak(locale, words) {
   document.documentElement.lang = locale.replace(/_/g, "-");
 }
 
-function writeNumber(number) {
+export function writeNumber(number) {
   return number.toLocaleString(document.documentElement.lang, { maximumSignificantDigits: 6 });
 }
 

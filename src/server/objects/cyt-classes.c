@@ -9,6 +9,7 @@
 #include "server/items/cyt-files.h"
 #include "server/links/cyt-passports.h"
 #include "server/links/cyt-travel.h"
+#include "server/objects/cyt-places.h"
 #include "server/objects/cyt-robot.h"
 #include "server/players/cyt-player-verbs.h"
 
@@ -47,6 +48,14 @@ check_bounds (const CytObject *object, const CytValue *value, GError **error)
            error,
            _ (
              "it must be the least corner and then the greatest, such as [[-5, 0, -5], [5, 3, 5]]"));
+}
+
+static gboolean
+check_viewpoint (const CytObject *object, const CytValue *value, GError **error)
+{
+  g_autoptr (CytValue) pose = cyt_pose_from_fields (value, error);
+
+  return pose != NULL;
 }
 
 static gboolean
@@ -120,6 +129,7 @@ cyt_classes_new (void)
   static const CytPropertyRules contents = { compute_contents }, location = { compute_location },
                                 can_activate = { compute_can_activate },
                                 bounds = { .check = check_bounds },
+                                viewpoint = { .check = check_viewpoint },
                                 state = { .check = check_state };
   GHashTable *classes =
     g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) cyt_object_free);
@@ -153,6 +163,7 @@ cyt_classes_new (void)
   cyt_class_publish (generic, "can_activate", NULL, NULL)->rules = &can_activate;
 
   cyt_class_publish (room, "picture", "SFString", NULL);
+  cyt_class_publish (room, "picture_viewpoint", NULL, NULL)->rules = &viewpoint;
   cyt_object_define (room, "speed", "SFFloat", NULL)->rules = &cyt_positive_rules;
   cyt_object_define (room, "bounds", "MFVec3f", NULL)->rules = &bounds;
 
