@@ -4,11 +4,14 @@ import contextlib
 import csv
 import functools
 import http.server
+import json
 import pathlib
 import random
+import re
 import threading
 
 import pytest
+from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 
 from support.browser import Browser, BrowserStudent
@@ -195,12 +198,22 @@ def test_the_rules_of_the_class(page, serve, join):
     page.sees("turned the chat off", ".chat")
     assert not page.find("[name=chat]").is_displayed()
 
+    page.press("Lab Book")
+    page.find("[name=note]").send_keys("Half")
     teacher.call(teacher.me, "teach", "paused", 1)
     page.sees("Your teacher has paused the class.", ".notices")
-    page.press("Use light")
-    page.sees("paused", ".toast")
+    assert not page.find("[name=note]").is_displayed()
+    page.press("Lower Hand")
+    page.sees("Raise Hand", ".top")
     teacher.call(teacher.me, "teach", "paused", 0)
     page.sees("You can go on now.", ".notices")
+    assert page.find("[name=note]:focus").get_property("value") == "Half"
+
+    teacher.call(teacher.me, "teach", "leading", 1)
+    page.sees("following your teacher", ".notices")
+    page.press("Nearby")
+    page.press("Use light")
+    page.sees("following your teacher", ".toast")
 
     teacher.call(teacher.me, "teach", "pin", student)
     page.sees("new PIN", ".sign-in [role=alert]")
@@ -248,6 +261,32 @@ def test_the_playground(page, serve, join):
     page.find(".view > :not([hidden]) img[src$='garden.webp']")
     page.sees("Lantern", ".carried")
     assert "ben" not in page.text(".rows")
+
+
+def test_a_dot_is_where_the_renderer_draws_its_thing(page, serve):
+    world = pathlib.Path("world")
+    world.mkdir()
+    (world / "room.wrl").write_text("""#VRML V2.0 utf8
+        Viewpoint { position 1 3 9 orientation -2 1 0.5 0.3 fieldOfView 0.9 }
+        Transform { translation -3 1 0 rotation 0 0 1 1 scale 2 2 2 children Transform {
+          translation 0.5 0 0 children Shape { geometry Sphere { radius 0.05 } } } }""")
+    run("cytosol-tool", "snapshot", world / "room.wrl", world / "room.png", "--size", "640x360")
+    (world / "world.json").write_text(json.dumps({"id": "dots", "start": "room", "objects": {
+        "top": {"parent": "SceneRoot"},
+        "room": {"parent": "Room", "location": "top", "properties": {
+            "picture": "room.png", "picture_viewpoint": {
+                "position": [1, 3, 9], "orientation": [-2, 1, 0.5, 0.3], "fieldOfView": 0.9}}},
+        "ball": {"parent": "VRMLButton", "location": "room", "published": ["focus"],
+                 "properties": {"name": "Ball", "position": [-3, 1, 0], "scale": [2, 2, 2],
+                                "orientation": [0, 0, 1, 1], "focus": [0.5, 0, 0]},
+                 "verbs": {"activate": [{"do": "say", "text": "Boing"}]}}}}))
+    enter(page, serve("--plain", "--open", world=world.resolve()))
+
+    left, top, right, bottom = Image.open(world / "room.png").convert("L").getbbox()
+    place = re.findall(r"[\d.]+", page.find(".dot").get_dom_attribute("transform"))
+    assert list(map(float, place)) == pytest.approx([(left + right) / 2, (top + bottom) / 2], abs=1)
+    page.find(".dot .target + circle").click()
+    page.sees("Boing", ".log")
 
 
 def test_another_site_cannot_open_the_socket(page, server):

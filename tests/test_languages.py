@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from support.browser import Browser
 from support.programs import BUILD, PREFIX, TESTS, run
 from support.protocol import KEY, Ref
 
@@ -25,7 +26,7 @@ def accent(text):
 @pytest.fixture(scope="module", autouse=True)
 def catalogue(tmp_path_factory):
     sources = [name for name in (TESTS.parent / "po/POTFILES").read_text().split()
-               if name.endswith((".c", ".h"))]
+               if name.endswith((".c", ".h", ".js"))]
     template = subprocess.check_output(
         ["xgettext", "--from-code=UTF-8", "-k_", "-kN_", "-o-", *sources, BUILD / "po/texts.pot"],
         cwd=TESTS.parent, text=True, stderr=subprocess.DEVNULL)
@@ -175,3 +176,23 @@ def test_only_the_signs_that_ask_for_it_are_translated(comma):
 
     assert (count_triangles("Cell wall", "en-x-cytosol") == count_triangles("Céll wáll", "en")
             != count_triangles("Cell wall", "en"))
+
+
+def test_the_browser_speaks_the_first_language_that_the_server_has(serve, closing):
+    address = serve("--plain", "--guests", world="virtual-cell").ready["http"]
+    page = closing(Browser())
+    page.open(address, f"tlh,en-GB,{LOCALE}")
+    page.sees("Join as Guest")
+
+    page.open(address, f"tlh,{LOCALE}-XX,en")
+    page.sign_in("nobody", "wrong")
+    page.sees(accent("is not right"))
+    page.press(accent("Join as Guest"))
+    page.sees(accent("Mentor"), ".rows")
+    assert not UNTRANSLATED.search(page.text().replace("Guest 1", ""))
+    assert page.run("return document.documentElement.lang") == f"{LOCALE}-XX"
+
+    # Both xgettext and the server have found every text.
+    scripts = "".join(path.read_text() for path in (TESTS.parent / "data/web").glob("*.js"))
+    words = page.run("return (await (await fetch('/.web/setup.json')).json()).words")
+    assert words == {text: accent(text) for text in re.findall(r'_\("(.*?)"', scripts)}

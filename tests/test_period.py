@@ -112,6 +112,7 @@ def test_a_whole_period(closing):
     teacher.press("Project")
     teacher.window.enter_dialog()
     assert teacher.sees(r"\w{4}(-\w{4}){3}$").group() in slips
+    teacher.sees(r"In a browser: https://\S+:\d+$")
     teacher.key("Escape")
     teacher.window.leave_dialog()
 

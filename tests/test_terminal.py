@@ -222,7 +222,8 @@ def test_each_of_several_controls_and_a_link(serve, play):
     ada = play(serve("--plain", "--guests", world=world.resolve()))
     ada.send("look")
     signs = ada.expect(r"(#\d+) Signs \[click 1-2\]")[1]
-    ada.send(f"click {signs} 2\nclick {signs}\nclick {signs} 3")
+    ada.send(f"click {signs} 2")
     ada.expect("link to https://second.test/")
+    ada.send(f"click {signs}\nclick {signs} 3")
     ada.expect("link to https://first.test/")
     ada.log.expect("no such control")

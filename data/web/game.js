@@ -37,13 +37,18 @@ export class Game {
       { hidden: true });
 
     link.on("Offer", (verb, text) => verb === "home" && setText(this.home, text));
-    link.on("Rules", (pairs) => this.showHand(readFields(pairs).hand));
+    link.on("Rules", (pairs) => {
+      const { hand, paused } = readFields(pairs);
+
+      this.showHand(hand);
+      this.showPause(paused > 0);
+    });
   }
 
   show() {
     const flush = () => this.drafts.forEach((draft) => draft.flush());
 
-    document.body.replaceChildren(make("div", { class: "game" },
+    this.element = make("div", { class: "game" },
       make("header", { class: "top" },
         make("div", {}, this.place, this.name),
         make("div", { class: "row" },
@@ -51,7 +56,8 @@ export class Game {
       this.notices.element,
       make("main", {},
         this.goals.bar, make("div", { class: "stage" }, this.windows.element, this.view.element)),
-      make("aside", {}, this.tabs.element, this.chat.element)));
+      make("aside", {}, this.tabs.element, this.chat.element));
+    document.body.replaceChildren(this.element);
     this.place.focus();
     // There is no walking here, so nobody is left looking at a goal that asks for a few steps.
     this.approach(this.link.self);
@@ -107,6 +113,14 @@ export class Game {
     this.hand.hidden = state < 0;
     this.hand.classList.toggle("raised", this.isHandUp);
     setText(this.hand, this.isHandUp ? _("Lower Hand") : _("Raise Hand"));
+  }
+
+  // The work is out of sight meanwhile, and then just as it was.
+  showPause(isPaused) {
+    if (isPaused === this.element.classList.contains("paused")) return;
+    if (isPaused) this.pausedAt = document.activeElement;
+    this.element.classList.toggle("paused", isPaused);
+    if (!isPaused) this.pausedAt.focus();
   }
 
   // A window that opens by itself does not take the keyboard from someone who is writing.

@@ -10,7 +10,7 @@ const KEPT_ANNOUNCEMENTS = 10;
 export class Notices {
   constructor(link) {
     const connection = make("p", { class: "banner", role: "alert" });
-    const rule = make("p", { class: "banner", role: "alert" });
+    const rule = make("p", { class: "banner rule", role: "alert" });
     const announcement = make("div", { class: "banner teacher", role: "alert" });
 
     this.toast = make("p", { class: "toast", role: "alert", click: () => this.warn("") });

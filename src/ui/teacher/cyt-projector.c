@@ -13,7 +13,7 @@ struct _CytProjector
 {
   GtkWindow parent_instance;
 
-  GtkLabel *title, *address, *code, *attendance, *lesson, *mistake;
+  GtkLabel *title, *address, *in_browser, *code, *attendance, *lesson, *mistake;
   GtkWidget *code_heading;
   GtkBox *chart_box;
 
@@ -29,11 +29,15 @@ refresh (CytProjector *self)
                   *code = cyt_classroom_get_code (self->classroom);
   g_autofree char *attendance = cyt_classroom_describe_attendance (self->classroom),
                   *mistake = cyt_classroom_describe_mistake (self->classroom);
+  g_autofree char *web_address = cyt_classroom_get_web_address (self->classroom);
+  g_autofree char *in_browser =
+    web_address != NULL ? g_strdup_printf (_ ("In a browser: %s"), web_address) : NULL;
   gboolean is_preparing =
     g_str_equal (cyt_classroom_get_text (self->classroom, "stage"), "preparing");
 
   cyt_label_show_text (self->title, cyt_classroom_get_text (self->classroom, "title"));
   gtk_label_set_text (self->address, address);
+  cyt_label_show_text (self->in_browser, in_browser);
   cyt_label_show_text (self->code, code);
   gtk_widget_set_visible (self->code_heading, code != NULL);
   gtk_label_set_text (self->attendance,
@@ -81,6 +85,7 @@ cyt_projector_class_init (CytProjectorClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, CYT_TEMPLATE ("projector"));
   gtk_widget_class_bind_template_child (widget_class, CytProjector, title);
   gtk_widget_class_bind_template_child (widget_class, CytProjector, address);
+  gtk_widget_class_bind_template_child (widget_class, CytProjector, in_browser);
   gtk_widget_class_bind_template_child (widget_class, CytProjector, code);
   gtk_widget_class_bind_template_child (widget_class, CytProjector, attendance);
   gtk_widget_class_bind_template_child (widget_class, CytProjector, lesson);

@@ -14,18 +14,42 @@
 #define PADDING 14.0
 #define VALUE_INDENT 78
 
+static const CytAddress *
+get_joined (CytClassroom *classroom)
+{
+  return cyt_link_get_address (cyt_session_get_link (cyt_classroom_get_session (classroom)));
+}
+
+/* The teacher reaches a class on this computer by a way that nobody else can. */
+static char *
+find_outside_host (const CytAddress *joined)
+{
+  g_autoptr (GInetAddress) numeric = g_inet_address_new_from_string (joined->host);
+  g_autoptr (GPtrArray) own = cyt_list_own_addresses ();
+
+  return joined->tls && own->len > 0 && numeric != NULL && g_inet_address_get_is_loopback (numeric)
+           ? g_inet_address_to_string (own->pdata[0])
+           : g_strdup (joined->host);
+}
+
+char *
+cyt_classroom_get_web_address (CytClassroom *classroom)
+{
+  g_autoptr (GUri) assets =
+    g_uri_parse (cyt_session_get_asset_base (cyt_classroom_get_session (classroom)) ?: "",
+                 G_URI_FLAGS_NONE, NULL);
+  g_autofree char *host = find_outside_host (get_joined (classroom));
+
+  return assets != NULL ? g_uri_join (G_URI_FLAGS_NONE, g_uri_get_scheme (assets), NULL, host,
+                                      g_uri_get_port (assets), "", NULL, NULL)
+                        : NULL;
+}
+
 char *
 cyt_classroom_get_address (CytClassroom *classroom)
 {
-  CytAddress address =
-    *cyt_link_get_address (cyt_session_get_link (cyt_classroom_get_session (classroom)));
-  g_autoptr (GInetAddress) numeric = g_inet_address_new_from_string (address.host);
-  g_autoptr (GPtrArray) own = cyt_list_own_addresses ();
-  g_autofree char *outside = own->len > 0 ? g_inet_address_to_string (own->pdata[0]) : NULL;
-
-  /* The teacher reaches a class on this computer by a way that nobody else can. */
-  if (address.tls && outside != NULL && numeric != NULL && g_inet_address_get_is_loopback (numeric))
-    address.host = outside;
+  CytAddress address = *get_joined (classroom);
+  g_autofree char *host = address.host = find_outside_host (&address);
 
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree char *url = cyt_address_to_string (&address);

@@ -10,6 +10,8 @@ G_BEGIN_DECLS
 
 /* Returns: the address as a student would type it */
 char *cyt_classroom_get_address (CytClassroom *classroom);
+/* Returns: (nullable): the same for the browser client */
+char *cyt_classroom_get_web_address (CytClassroom *classroom);
 /* Returns: (nullable): NULL on a server with no TLS */
 char *cyt_classroom_get_code (CytClassroom *classroom);
 

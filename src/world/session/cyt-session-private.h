@@ -7,7 +7,6 @@
 
 G_BEGIN_DECLS
 
-const char *cyt_session_get_asset_base (CytSession *self);
 /* Returns: (nullable): where this login's private files are */
 const char *cyt_session_get_private_base (CytSession *self);
 CytPreload *cyt_session_get_preload (CytSession *self);

@@ -27,6 +27,8 @@ G_DECLARE_FINAL_TYPE (CytSession, cyt_session, CYT, SESSION, GObject)
 CytSession *cyt_session_new (const CytAddress *address, const CytLogin *login);
 
 CytLink *cyt_session_get_link (CytSession *self);
+/* Returns: (nullable): NULL until it has joined */
+const char *cyt_session_get_asset_base (CytSession *self);
 CytCalls *cyt_session_get_calls (CytSession *self);
 CytGraph *cyt_session_get_graph (CytSession *self);
 CytSpace *cyt_session_get_space (CytSession *self);
