@@ -22,6 +22,7 @@ plugindir = libdir / 'cytosol' / 'plugins'
 schemadir = datadir / 'glib-2.0' / 'schemas'
 worlddir = datadir / 'cytosol' / 'worlds'
 templatedir = datadir / 'cytosol' / 'plugin-template'
+kitdir = datadir / 'cytosol' / 'kit'
 moodir = datadir / 'cytosol' / 'moo'
 
 config = configuration_data()
@@ -33,6 +34,7 @@ config.set_quoted('CYT_LIBDIR', libdir)
 config.set_quoted('CYT_LIBEXECDIR', pkglibexecdir)
 config.set_quoted('CYT_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('CYT_SCHEMADIR', schemadir)
+config.set_quoted('CYT_KITDIR', kitdir)
 config.set_quoted('CYT_MOODIR', moodir)
 config.set_quoted('CYT_PLUGINDIR', plugindir)
 config.set_quoted('CYT_EXTENSIONDIR', prefix / 'extensions' / 'plugins')

@@ -49,8 +49,9 @@ foreach program : ['cytosol', 'cytosol-server', 'cytosol-tool']
 endforeach
 
 install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
-install_subdir('worlds/playground', install_dir: worlddir)
+subdir('worlds/playground')
 subdir('worlds/virtual-cell')
+install_subdir('kit', install_dir: fs.parent(kitdir))
 install_subdir('lessons', install_dir: datadir / 'cytosol')
 
 install_subdir('plugin-template', install_dir: fs.parent(templatedir))

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
+#include "server/building/cyt-blueprint.h"
 #include "server/cyt-log.h"
 #include "server/links/cyt-peers.h"
 #include "server/net/cyt-client.h"
@@ -241,6 +242,14 @@ find_certificate (CytServer *self, GError **error)
   return options->is_plain || self->certificate != NULL;
 }
 
+static GBytes *
+find_dropped (const char *path, gpointer user_data)
+{
+  const CytServer *self = user_data;
+
+  return self->realm != NULL ? g_hash_table_lookup (self->realm->blueprint->dropped, path) : NULL;
+}
+
 static gboolean
 start_listening (CytServer *self, GError **error)
 {
@@ -285,6 +294,7 @@ cyt_server_new (const CytServerOptions *options, GMainLoop *loop, GError **error
       return NULL;
     }
 
+  cyt_asset_server_set_lookup (self->assets, find_dropped, self);
   self->files = cyt_private_files_new (self);
   cyt_web_serve (self);
   self->sweep_source = g_timeout_add_seconds (1, sweep, self);

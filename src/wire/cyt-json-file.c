@@ -31,3 +31,17 @@ cyt_json_file_parse (const char *path, GError **error)
     path, parts[1] ?: "");
   return NULL;
 }
+
+JsonNode *
+cyt_json_file_read (const char *path, GError **error)
+{
+  g_autoptr (JsonParser) parser = cyt_json_file_parse (path, error);
+
+  if (parser == NULL)
+    return NULL;
+  if (json_parser_get_root (parser) != NULL)
+    return json_node_ref (json_parser_get_root (parser));
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s: the file is empty"), path);
+  return NULL;
+}

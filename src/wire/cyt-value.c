@@ -251,6 +251,8 @@ cyt_value_with (const CytValue *self, const char *name, CytValue *value)
   for (guint i = 0; i < cyt_value_get_length (self); i++)
     if (g_strcmp0 (cyt_value_get_string (cyt_value_get_item (self->items[i], 0)), name) != 0)
       g_ptr_array_add (pairs, cyt_value_ref (self->items[i]));
+    else if (value != NULL)
+      g_ptr_array_add (pairs, cyt_value_pack ("sv", name, g_steal_pointer (&value)));
   if (value != NULL)
     g_ptr_array_add (pairs, cyt_value_pack ("sv", name, value));
   return cyt_value_new_list_take (pairs);

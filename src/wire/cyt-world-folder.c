@@ -6,56 +6,40 @@
 #include <string.h>
 
 #include "wire/cyt-json-file.h"
-
-/* Leaves room within the wire's limit for the lists that a representation adds. */
-#define MAX_DEPTH 24
-
-static CytValue *
-convert (JsonNode *node, guint depth)
-{
-  GPtrArray *items = g_ptr_array_new ();
-
-  if (JSON_NODE_HOLDS_ARRAY (node) && depth < MAX_DEPTH)
-    for (guint i = 0; i < json_array_get_length (json_node_get_array (node)); i++)
-      g_ptr_array_add (items,
-                       convert (json_array_get_element (json_node_get_array (node), i), depth + 1));
-
-  if (JSON_NODE_HOLDS_OBJECT (node) && depth < MAX_DEPTH)
-    {
-      g_autoptr (GList) names = json_object_get_members (json_node_get_object (node));
-
-      for (const GList *name = names; name != NULL; name = name->next)
-        g_ptr_array_add (
-          items,
-          cyt_value_pack (
-            "sV", name->data,
-            convert (json_object_get_member (json_node_get_object (node), name->data), depth + 2)));
-    }
-
-  g_autoptr (CytValue) list = cyt_value_new_list_take (items);
-  GType type = JSON_NODE_HOLDS_VALUE (node) ? json_node_get_value_type (node) : G_TYPE_INVALID;
-
-  if (type == G_TYPE_STRING)
-    return cyt_value_new_string (json_node_get_string (node));
-  if (type == G_TYPE_DOUBLE)
-    return cyt_value_new_float (json_node_get_double (node));
-  if (type != G_TYPE_INVALID)
-    return cyt_value_new_int (json_node_get_int (node));
-  return JSON_NODE_HOLDS_NULL (node) ? cyt_value_new_object (CYT_NOTHING) : g_steal_pointer (&list);
-}
+#include "wire/cyt-json-value.h"
 
 CytValue *
 cyt_value_read_json_file (const char *path, GError **error)
 {
-  g_autoptr (JsonParser) parser = cyt_json_file_parse (path, error);
+  g_autoptr (JsonNode) root = cyt_json_file_read (path, error);
 
-  if (parser == NULL)
-    return NULL;
-  if (json_parser_get_root (parser) != NULL)
-    return convert (json_parser_get_root (parser), 0);
+  return root != NULL ? cyt_value_from_json (root) : NULL;
+}
 
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s: the file is empty"), path);
-  return NULL;
+CytDropKind
+cyt_world_folder_get_drop_kind (const char *name, const char **ending, GError **error)
+{
+  static const struct
+  {
+    const char *ending;
+    CytDropKind kind;
+  } kinds[] = {
+    { ".wrl", CYT_DROP_MODEL },  { ".wrz", CYT_DROP_MODEL },    { ".wrl.gz", CYT_DROP_MODEL },
+    { ".vrml", CYT_DROP_MODEL }, { ".csv", CYT_DROP_TABLE },    { ".tsv", CYT_DROP_TABLE },
+    { ".json", CYT_DROP_TABLE }, { ".js", CYT_DROP_BEHAVIOUR },
+  };
+  g_autofree char *lower = g_ascii_strdown (name, -1);
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_has_suffix (lower, kinds[i].ending))
+      {
+        *ending = kinds[i].ending;
+        return kinds[i].kind;
+      }
+  g_set_error_literal (
+    error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+    _ ("You can add a model (.wrl), a table (.csv or .json) or a behaviour (.js)."));
+  return CYT_DROP_NONE;
 }
 
 const char *

@@ -13,4 +13,16 @@ CytValue *cyt_value_read_json_file (const char *path, GError **error);
 /* Returns: (nullable): the media type of a file that is public, given its path within the folder */
 const char *cyt_world_folder_get_public_type (const char *path);
 
+/* The files that a wizard can add to a running world. */
+typedef enum
+{
+  CYT_DROP_NONE,
+  CYT_DROP_MODEL,
+  CYT_DROP_TABLE,
+  CYT_DROP_BEHAVIOUR,
+} CytDropKind;
+
+/* Goes by the file's name, and gives the end of that in *@ending. */
+CytDropKind cyt_world_folder_get_drop_kind (const char *name, const char **ending, GError **error);
+
 G_END_DECLS

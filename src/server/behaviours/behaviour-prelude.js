@@ -167,6 +167,7 @@
       if (name === 'location') this.move(value);
       else ask('set', this, [name, value, whose]);
     },
+    query: function (name, file, sql) { ask('query', this, [name, file, sql, slice.call(arguments, 3)]); },
     move: function (location, position, orientation) {
       if (location === undefined) throw new TypeError('move() needs a place, or null');
       ask('move', this, [location]);
@@ -228,6 +229,11 @@
     contents: function () { return this.get('contents'); },
     isPlayer: function () { return ask('kind', this, []) !== 'thing'; },
     isWizard: function () { return ask('kind', this, []) === 'wizard'; },
+    time: function () {
+      var clock = this.get('clock');
+
+      return clock[1] + (Date.now() / 1000 - clock[0]) * clock[2];
+    },
     memory: function () {
       if (!memories[this.id]) {
         var saved = this.get('memory') || '{}';

@@ -11,17 +11,19 @@
 struct _CytBehaviourFiles
 {
   char *folder;
+  GHashTable *dropped;
   GBytes *prelude;
   GHashTable *sources, *functions; /* by file name */
 };
 
 CytBehaviourFiles *
-cyt_behaviour_files_new (const char *folder)
+cyt_behaviour_files_new (const char *folder, GHashTable *dropped)
 {
   CytBehaviourFiles *self = g_new (CytBehaviourFiles, 1);
 
   *self = (CytBehaviourFiles){
     g_strdup (folder),
+    dropped,
     g_resources_lookup_data ("/org/cytosol/server/behaviour-prelude.js", 0, NULL),
     g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) cyt_value_unref),
@@ -64,7 +66,8 @@ read_source (CytBehaviourFiles *self, const char *file, GError **error)
 {
   g_autofree char *path = g_build_filename (self->folder, file, NULL);
   g_autofree char *source = NULL;
-  gsize size;
+  GBytes *dropped = g_hash_table_lookup (self->dropped, file);
+  gsize size = dropped != NULL ? g_bytes_get_size (dropped) : 0;
 
   /* Anyone may fetch what is under scripts/, and a behaviour may hold answers. */
   if (!g_str_has_suffix (file, ".js") || file[0] == '.' || file[0] == '/'
@@ -73,7 +76,9 @@ read_source (CytBehaviourFiles *self, const char *file, GError **error)
       error,
       _ ("“%s” must be a .js file in the world’s folder, and not under scripts/, which is public"),
       file);
-  if (!g_file_get_contents (path, &source, &size, error))
+  if (dropped != NULL)
+    source = g_strndup (g_bytes_get_data (dropped, NULL) ?: "", size);
+  else if (!g_file_get_contents (path, &source, &size, error))
     return FALSE;
   if (!g_utf8_validate_len (source, size, NULL))
     return cyt_refuse (error, _ ("%s must be saved as UTF-8"), file);

@@ -9,7 +9,8 @@ G_BEGIN_DECLS
 
 typedef struct _CytBehaviourFiles CytBehaviourFiles;
 
-CytBehaviourFiles *cyt_behaviour_files_new (const char *folder);
+/* @dropped has GBytes by path, for files that are not in the folder. It is borrowed. */
+CytBehaviourFiles *cyt_behaviour_files_new (const char *folder, GHashTable *dropped);
 void cyt_behaviour_files_free (CytBehaviourFiles *self);
 
 /* Reads and runs a file, and waits for that.

@@ -7,6 +7,7 @@
 #include "server/behaviours/cyt-behaviour-files.h"
 #include "server/behaviours/cyt-deed.h"
 #include "server/behaviours/cyt-script-values.h"
+#include "server/building/cyt-blueprint.h"
 #include "server/cyt-log.h"
 
 #define MAX_WORKERS 8
@@ -360,6 +361,45 @@ cyt_behaviours_attach (CytBehaviours *self, CytObject *object, const char *file,
   return functions != NULL;
 }
 
+static gboolean
+is_from_file (gpointer name, gpointer verb, gpointer unused)
+{
+  return ((CytVerb *) verb)->file != NULL;
+}
+
+void
+cyt_behaviours_detach (CytObject *object)
+{
+  g_hash_table_foreach_remove (object->verbs, is_from_file, NULL);
+}
+
+/* Their runs have changed nothing yet, and go back in the queue. */
+static void
+stop_workers (CytBehaviours *self)
+{
+  for (Worker *worker = self->workers; worker < self->workers + MAX_WORKERS; worker++)
+    {
+      g_clear_pointer (&worker->script, cyt_script_free);
+      g_clear_pointer (&worker->process, cyt_script_worker_free);
+      g_clear_pointer (&worker->deed, cyt_deed_free);
+      if (worker->run != NULL)
+        g_queue_push_head (&self->queue, g_steal_pointer (&worker->run));
+    }
+  self->leader = NULL;
+  g_clear_handle_id (&self->slow_source, g_source_remove);
+}
+
+void
+cyt_behaviours_forget_files (CytBehaviours *self)
+{
+  stop_workers (self);
+  cyt_behaviour_files_free (self->files);
+  self->files = cyt_behaviour_files_new (self->realm->folder, self->realm->blueprint->dropped);
+  g_hash_table_remove_all (self->resting);
+  g_hash_table_remove_all (self->logged);
+  start_soon (self);
+}
+
 CytBehaviours *
 cyt_behaviours_new (CytRealm *realm)
 {
@@ -367,7 +407,7 @@ cyt_behaviours_new (CytRealm *realm)
 
   *self = (CytBehaviours){
     .realm = realm,
-    .files = cyt_behaviour_files_new (realm->folder),
+    .files = cyt_behaviour_files_new (realm->folder, realm->blueprint->dropped),
     .queued_once = g_hash_table_new (g_str_hash, g_str_equal),
     .resting = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .logged = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
@@ -378,15 +418,8 @@ cyt_behaviours_new (CytRealm *realm)
 void
 cyt_behaviours_free (CytBehaviours *self)
 {
-  for (Worker *worker = self->workers; worker < self->workers + MAX_WORKERS; worker++)
-    {
-      g_clear_pointer (&worker->script, cyt_script_free);
-      g_clear_pointer (&worker->process, cyt_script_worker_free);
-      g_clear_pointer (&worker->deed, cyt_deed_free);
-      g_clear_pointer (&worker->run, free_run);
-    }
+  stop_workers (self);
   g_clear_handle_id (&self->start_source, g_source_remove);
-  g_clear_handle_id (&self->slow_source, g_source_remove);
   g_clear_handle_id (&self->think_source, g_source_remove);
   g_queue_clear_full (&self->queue, (GDestroyNotify) free_run);
   g_hash_table_unref (self->queued_once);

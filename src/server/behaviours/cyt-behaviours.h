@@ -20,6 +20,11 @@ void cyt_behaviours_free (CytBehaviours *self);
 gboolean
 cyt_behaviours_attach (CytBehaviours *self, CytObject *object, const char *file, GError **error);
 
+/* Takes those verbs away again. */
+void cyt_behaviours_detach (CytObject *object);
+/* Has each file read afresh when it is next attached. Runs that are under way start again. */
+void cyt_behaviours_forget_files (CytBehaviours *self);
+
 /* Queues a run. Once @cancellable has fired, the run changes nothing and @done is not called. */
 void cyt_behaviours_run (const CytCall *call,
                          GCancellable *cancellable,

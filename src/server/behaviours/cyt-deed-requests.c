@@ -8,6 +8,7 @@
 
 #include "server/behaviours/cyt-deed-private.h"
 #include "server/cyt-log.h"
+#include "server/data/cyt-queries.h"
 #include "server/links/cyt-walking.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-places.h"
@@ -83,6 +84,25 @@ apply_set (const CytEffect *effect, GError **error)
 {
   return cyt_realm_set (effect->realm, effect->object, string (effect->values, 0),
                         item (effect->values, 1), player_at (effect, 2) ?: effect->player, error);
+}
+
+/* Queries: {name, file, SQL, parameters} */
+
+static gboolean
+ask_query (Ask *ask, GError **error)
+{
+  g_autoptr (CytValue) no_rows = cyt_value_pack ("");
+
+  return cyt_object_check_value (ask->subject.model, string (ask->values, 0), no_rows, error)
+         && cyt_queries_check_file (cyt_deed_get_realm (ask->deed)->folder, string (ask->values, 1),
+                                    error);
+}
+
+static gboolean
+apply_query (const CytEffect *effect, GError **error)
+{
+  cyt_queries_ask (effect->realm->queries, effect->object, effect->player, effect->values);
+  return TRUE;
 }
 
 /* Places: {location} and {other} */
@@ -459,6 +479,7 @@ cyt_deed_answer (CytDeed *self, const char *request, CytValue *arguments, GError
   } requests[] = {
     { "get", "so", ask_get },
     { "set", "svo", ask_set, apply_set },
+    { "query", "sssl", ask_query, apply_query },
     { "move", "o", ask_move, apply_move },
     { "distanceTo", "o", ask_distance },
     { "routeTo", "o", ask_route },

@@ -10,7 +10,7 @@ static const char *const layouts[][2] = {
   { "Commands", "-t-c" }, { "Goal", "-t" },    { "Fail", "-t" },
 };
 
-static const char *const worded_properties[] = { "name", "description", "text", NULL };
+static const char *const worded_properties[] = { "name", "description", "text", "rows", NULL };
 
 static CytValue *translate_one (CytValue *value, char kind, const CytLanguage *language);
 

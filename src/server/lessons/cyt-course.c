@@ -6,9 +6,11 @@
 #include <string.h>
 
 #include "server/lessons/cyt-lesson-verbs.h"
+#include "server/lessons/cyt-pool.h"
 #include "server/lessons/cyt-shape.h"
 #include "server/objects/cyt-places.h"
 #include "server/objects/cyt-types.h"
+#include "server/objects/cyt-verbs.h"
 
 static const CytShape place_shape = {
   sizeof (CytCoursePlace), MEMBERS (MEMBER ("room", TEXT, CytCoursePlace, key, REQUIRED),
@@ -24,6 +26,7 @@ static const CytShape plan_shape = {
   sizeof (CytCoursePlan),
   MEMBERS (MEMBER ("lessons", TEXTS, CytCoursePlan, lesson_names, REQUIRED),
            MEMBER ("mentor", TEXT, CytCoursePlan, mentor, REQUIRED),
+           MEMBER ("results", TEXT, CytCoursePlan, results, OPTIONAL),
            MEMBER ("colours", SERIES, CytCoursePlan, colours, REQUIRED),
            MEMBER ("places", RECORDS, CytCoursePlan, places, REQUIRED, &place_shape))
 };
@@ -51,6 +54,7 @@ cyt_course_assign (CytCourse *self, const CytLesson *lesson)
 
   cyt_realm_set (self->realm, cyt_course_get_object (self, self->plan->mentor), "assigned", id,
                  NULL, NULL);
+  cyt_pool_queue_update (self);
 }
 
 gboolean
@@ -132,6 +136,9 @@ check_plan (const CytCourse *self, GError **error)
   if (cyt_value_get_length (self->plan->colours) == 0
       || !cyt_type_admits ("MFColor", self->plan->colours))
     return cyt_refuse (error, _ ("“colours” must be a list of colours, such as [[1, 0.8, 0.3]]"));
+  if (self->plan->results != NULL
+      && !cyt_realm_is_a (self->realm, cyt_course_get_object (self, self->plan->results), "Chart"))
+    return cyt_refuse (error, _ ("“results” must be the key of a Chart"));
   return check_key (self, self->plan->mentor, error);
 }
 
@@ -293,6 +300,7 @@ cyt_course_open (CytRealm *realm, const CytRealmOptions *options, GError **error
   cyt_object_define (cyt_course_get_object (self, self->plan->mentor), "assigned", "SFString",
                      cyt_value_new_string (""));
   cyt_lesson_verbs_define (self);
+  cyt_pool_queue_update (self);
   return add_planned_lessons (self, error)
          && (options->data_folder == NULL
              || add_teachers_lessons (self, options->data_folder, error));
@@ -302,6 +310,7 @@ void
 cyt_course_free (CytCourse *self)
 {
   g_hash_table_unref (self->students);
+  g_clear_handle_id (&self->pool_source, g_source_remove);
   g_ptr_array_unref (self->lessons);
   g_clear_pointer (&self->sites, cyt_value_unref);
   g_clear_pointer (&self->plan, cyt_shape_free);

@@ -19,6 +19,7 @@ typedef struct
 {
   GPtrArray *lesson_names, *places;
   const char *mentor;
+  const char *results; /* nullable: the key of a Chart */
   CytValue *colours;
 } CytCoursePlan;
 
@@ -30,6 +31,7 @@ struct _CytCourse
   GPtrArray *lessons;   /* a newcomer begins the first */
   gboolean is_solo;     /* there is no teacher to close a lesson, or to allow a retake */
   GHashTable *students; /* of those who are here, by CytPlayer */
+  guint pool_source;
 };
 
 /* Gives @realm a course, if its world has one. Call it before the store's rows are restored. */

@@ -1,5 +1,6 @@
 #include "server/lessons/cyt-records.h"
 
+#include "server/lessons/cyt-pool.h"
 #include "wire/cyt-message.h"
 
 /* Enough to find the last free one of fifty deals, but for once in 100,000 times. */
@@ -47,6 +48,7 @@ cyt_records_save (CytPlayer *player, const CytAttempt *attempt)
   store (
     player, "attempts",
     cyt_value_with (cyt_object_get (player->body, "attempts", NULL), attempt->lesson->key, record));
+  cyt_pool_queue_update (player->realm->course);
 }
 
 const char *

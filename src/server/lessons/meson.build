@@ -7,6 +7,7 @@ lesson_sources = files(
   'cyt-lesson-checks.c',
   'cyt-lesson-verbs.c',
   'cyt-moves.c',
+  'cyt-pool.c',
   'cyt-readings.c',
   'cyt-records.c',
   'cyt-screens.c',

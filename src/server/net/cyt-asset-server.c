@@ -17,6 +17,8 @@ struct _CytAssetServer
   const char *scheme;
   CytListener *listener;
   GCancellable *cancellable;
+  CytAssetLookupFunc lookup; /* nullable */
+  gpointer lookup_data;
 };
 
 static void
@@ -68,6 +70,14 @@ on_file_read (GObject *source, GAsyncResult *result, gpointer message)
     cyt_http_answer (message, bytes != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND, bytes);
 }
 
+void
+cyt_asset_server_send (const CytAssetServer *self, SoupServerMessage *message, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  g_file_load_bytes_async (file, self->cancellable, on_file_read, cyt_http_hold (message));
+}
+
 static void
 send_file (const CytAssetServer *self,
            SoupServerMessage *message,
@@ -78,7 +88,6 @@ send_file (const CytAssetServer *self,
   SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
   g_autofree char *tag = g_strdup_printf ("\"%lx-%lx-%lx\"", (long) status->st_size,
                                           (long) status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
 
   soup_message_headers_append (headers, "ETag", tag);
   /* libsoup takes "no-cache" to mean that nothing may be stored. */
@@ -93,7 +102,7 @@ send_file (const CytAssetServer *self,
     }
 
   soup_message_headers_set_content_type (headers, type, NULL);
-  g_file_load_bytes_async (file, self->cancellable, on_file_read, cyt_http_hold (message));
+  cyt_asset_server_send (self, message, path);
 }
 
 /* Returns: (nullable): where a public file really is */
@@ -111,13 +120,51 @@ find_public (const CytAssetServer *self, const char *path, GStatBuf *status)
            : NULL;
 }
 
+/* Returns: (nullable) */
+static char *
+find_in_kit (const char *path, GStatBuf *status)
+{
+  g_autofree char *whole = g_regex_match_simple ("^/?kit/[a-z-]+\\.wrl\\z", path, G_REGEX_RAW, 0)
+                             ? g_strconcat (CYT_KITDIR, strrchr (path, '/'), NULL)
+                             : NULL;
+
+  return whole != NULL && g_stat (whole, status) == 0 ? g_steal_pointer (&whole) : NULL;
+}
+
+/* Returns: (transfer none) (nullable) */
+static GBytes *
+find_dropped (const CytAssetServer *self, const char *path)
+{
+  path += path[0] == '/';
+  return self->lookup != NULL && cyt_world_folder_get_public_type (path) != NULL
+           ? self->lookup (path, self->lookup_data)
+           : NULL;
+}
+
+void
+cyt_asset_server_set_lookup (CytAssetServer *self, CytAssetLookupFunc lookup, gpointer user_data)
+{
+  self->lookup = lookup;
+  self->lookup_data = user_data;
+}
+
 gboolean
-cyt_asset_server_has (const CytAssetServer *self, const char *path)
+cyt_asset_server_has_own (const CytAssetServer *self, const char *path)
 {
   GStatBuf status;
   g_autofree char *real = find_public (self, path, &status);
 
   return real != NULL;
+}
+
+gboolean
+cyt_asset_server_has (const CytAssetServer *self, const char *path)
+{
+  GStatBuf status;
+  g_autofree char *in_kit = find_in_kit (path, &status);
+
+  return in_kit != NULL || find_dropped (self, path) != NULL
+         || cyt_asset_server_has_own (self, path);
 }
 
 static void
@@ -131,9 +178,19 @@ on_request (SoupServer *soup,
   const char *method = soup_server_message_get_method (message);
   GStatBuf status;
   g_autofree char *real = find_public (self, path, &status);
+  g_autofree char *in_kit = real == NULL ? find_in_kit (path, &status) : NULL;
+  GBytes *dropped = real == NULL ? find_dropped (self, path) : NULL;
 
   if (method != SOUP_METHOD_GET && method != SOUP_METHOD_HEAD)
     soup_server_message_set_status (message, SOUP_STATUS_METHOD_NOT_ALLOWED, NULL);
+  else if (in_kit != NULL)
+    send_file (self, message, in_kit, &status, "model/vrml");
+  else if (dropped != NULL)
+    {
+      soup_message_headers_set_content_type (soup_server_message_get_response_headers (message),
+                                             cyt_world_folder_get_public_type (path + 1), NULL);
+      cyt_http_answer (cyt_http_hold (message), SOUP_STATUS_OK, dropped);
+    }
   else if (real == NULL)
     soup_server_message_set_status (message, SOUP_STATUS_NOT_FOUND, NULL);
   else

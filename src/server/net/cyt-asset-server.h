@@ -20,7 +20,18 @@ void cyt_asset_server_free (CytAssetServer *self);
 /* Returns: the base URL, for a client that knows this computer as @host */
 char *cyt_asset_server_get_base (const CytAssetServer *self, const char *host);
 
-/* Whether it would serve the file at @path within its folder. */
+/* Returns: (transfer none) (nullable): a file that is not on the disk */
+typedef GBytes *(*CytAssetLookupFunc) (const char *path, gpointer user_data);
+
+void
+cyt_asset_server_set_lookup (CytAssetServer *self, CytAssetLookupFunc lookup, gpointer user_data);
+/* Answers with the file at the whole @path, public or not. */
+void
+cyt_asset_server_send (const CytAssetServer *self, SoupServerMessage *message, const char *path);
+
+/* Whether the world's folder itself has a public file at @path. */
+gboolean cyt_asset_server_has_own (const CytAssetServer *self, const char *path);
+/* Whether it would serve one there, which may also be dropped in or from the builders' kit. */
 gboolean cyt_asset_server_has (const CytAssetServer *self, const char *path);
 
 /* For other handlers. A request's body is thrown away unless an early handler asks to keep it. */

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "server/building/cyt-building.h"
 #include "server/class/cyt-board.h"
 #include "server/items/cyt-files.h"
 #include "server/links/cyt-travel.h"
@@ -50,6 +51,7 @@ run_hello (CytClient *self, const CytValue *values)
   cyt_files_tell (self->player);
   cyt_realm_notify (self->player->realm, self->player->body, "greeted", self->player, NULL);
   cyt_player_verbs_offer (self->player);
+  cyt_building_offer (self->player);
   cyt_class_tell_rules (self->player->realm->class, self->player);
   if (!cyt_store_can_save (self->server->store))
     cyt_client_send_text (

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "server/building/cyt-export.h"
 #include "server/items/cyt-avatars.h"
 #include "server/items/cyt-uploads.h"
 #include "server/net/cyt-client.h"
@@ -214,6 +215,12 @@ on_request (
   CytPlayer *player = find_player (self, path, &name);
   guint status = player == NULL ? SOUP_STATUS_NOT_FOUND : SOUP_STATUS_METHOD_NOT_ALLOWED;
 
+  if (player != NULL && g_str_has_prefix (name, CYT_EXPORT_PATH))
+    {
+      cyt_export_serve (((CytPrivateFiles *) self)->server, message, player,
+                        name + strlen (CYT_EXPORT_PATH));
+      return;
+    }
   if (player != NULL && method == SOUP_METHOD_GET)
     status = fetch (self, message, player, name);
   if (player != NULL && method == SOUP_METHOD_POST && strchr (name, '.') == NULL)

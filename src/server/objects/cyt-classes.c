@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "server/building/cyt-building.h"
+#include "server/building/cyt-kit.h"
 #include "server/items/cyt-avatars.h"
 #include "server/items/cyt-carrying.h"
 #include "server/items/cyt-files.h"
@@ -182,5 +184,7 @@ cyt_classes_new (void)
   cyt_files_define (classes);
   cyt_avatars_define (player);
   cyt_passports_define (player);
+  cyt_kit_define (classes);
+  cyt_building_define (player);
   return classes;
 }

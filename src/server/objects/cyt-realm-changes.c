@@ -1,5 +1,7 @@
 /* Changes to properties: checking, storing, telling and routing them. */
 
+#include <string.h>
+
 #include "server/cyt-log.h"
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-realm.h"
@@ -41,6 +43,29 @@ cyt_realm_assign (CytObject *object, const char *name, CytPlayer *player, CytVal
 }
 
 static void
+pass_on (CytRealm *self, const CytChange *change, CytObject *to, const char *input)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!cyt_realm_set (self,
+                      cyt_realm_personalize (self, to, change->player ?: change->object->owner),
+                      input, change->value, change->player, &error))
+    cyt_log ("%s: %s", to->key, error->message);
+}
+
+/* A control's "drives" is a route from its "value" that a builder can change. */
+static void
+drive (CytRealm *self, const CytChange *change)
+{
+  const char *path = cyt_value_get_string (cyt_object_get (change->object, "drives", NULL)) ?: "";
+  g_autofree char *key = g_strndup (path, strcspn (path, "."));
+  CytObject *to = g_hash_table_lookup (self->by_key, key);
+
+  if (to != NULL && path[strlen (key)] == '.')
+    pass_on (self, change, to, path + strlen (key) + 1);
+}
+
+static void
 follow_routes (CytRealm *self, const CytChange *change)
 {
   const CytObject *object = change->object;
@@ -50,14 +75,12 @@ follow_routes (CytRealm *self, const CytChange *change)
   for (guint i = 0; routes != NULL && i < routes->len; i++)
     {
       const CytWorldRoute *route = &g_array_index (routes, CytWorldRoute, i);
-      g_autoptr (GError) error = NULL;
 
-      if (g_str_equal (route->output, change->name)
-          && !cyt_realm_set (
-            self, cyt_realm_personalize (self, route->to, change->player ?: object->owner),
-            route->input, change->value, change->player, &error))
-        cyt_log ("%s: %s", route->to->key, error->message);
+      if (g_str_equal (route->output, change->name))
+        pass_on (self, change, route->to, route->input);
     }
+  if (g_str_equal (change->name, "value"))
+    drive (self, change);
 }
 
 static gboolean

@@ -4,7 +4,10 @@
  */
 
 #include "server/behaviours/cyt-behaviours.h"
+#include "server/building/cyt-blueprint.h"
+#include "server/building/cyt-building.h"
 #include "server/class/cyt-class.h"
+#include "server/data/cyt-queries.h"
 #include "server/items/cyt-luggage.h"
 #include "server/items/cyt-uploads.h"
 #include "server/lessons/cyt-course.h"
@@ -203,6 +206,12 @@ start_objects (CytRealm *self)
 CytRealm *
 cyt_realm_new (CytStore *store, const CytRealmOptions *options, GError **error)
 {
+  CytBlueprint *blueprint = options->blueprint != NULL ? cyt_blueprint_ref (options->blueprint)
+                                                       : cyt_blueprint_read (store, options, error);
+
+  if (blueprint == NULL)
+    return NULL;
+
   CytRealm *self = g_new (CytRealm, 1);
 
   *self = (CytRealm){
@@ -215,6 +224,9 @@ cyt_realm_new (CytStore *store, const CytRealmOptions *options, GError **error)
     .ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
 
     .timers = cyt_timers_new (self),
+    .queries = cyt_queries_new (self),
+    .blueprint = blueprint,
+    .history = cyt_history_new (),
     .folder = g_strdup (options->world_folder),
     .by_key = g_hash_table_new (g_str_hash, g_str_equal),
     .routes = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref),
@@ -243,6 +255,9 @@ cyt_realm_free (CytRealm *self)
   g_clear_pointer (&self->course, cyt_course_free);
   cyt_behaviours_free (self->behaviours);
   cyt_timers_free (self->timers);
+  cyt_queries_free (self->queries);
+  cyt_history_free (self->history);
+  cyt_blueprint_unref (self->blueprint);
   g_hash_table_unref (self->accounts);
   g_hash_table_unref (self->routes);
   g_hash_table_unref (self->by_key);

@@ -10,8 +10,11 @@ G_BEGIN_DECLS
 #define CYT_MAX_CLONES 100000
 
 typedef struct _CytBehaviours CytBehaviours;
+typedef struct _CytBlueprint CytBlueprint;
 typedef struct _CytClass CytClass;
 typedef struct _CytCourse CytCourse;
+typedef struct _CytHistory CytHistory;
+typedef struct _CytQueries CytQueries;
 typedef struct _CytTimers CytTimers;
 
 typedef struct
@@ -19,6 +22,7 @@ typedef struct
   const char *world_folder;
   const char *data_folder; /* nullable: it may hold the teacher's own lessons */
   gboolean is_solo;
+  CytBlueprint *blueprint; /* nullable: for a trial, in place of the folder's and the store's */
 } CytRealmOptions;
 
 /* One object's property, passed on to another's. */
@@ -40,6 +44,9 @@ struct _CytRealm
   guint n_clones;
   CytBehaviours *behaviours;
   CytTimers *timers;
+  CytQueries *queries;
+  CytBlueprint *blueprint;
+  CytHistory *history; /* of building */
   CytClass *class;
   CytCourse *course; /* nullable */
 

@@ -28,6 +28,10 @@ static const char *const migrations[] = {
   "  UNIQUE (player, name));"
   "CREATE TABLE replies (player INTEGER NOT NULL, call TEXT NOT NULL, reply TEXT NOT NULL,"
   "  UNIQUE (player, call));"
+  "CREATE TABLE edits (world TEXT NOT NULL, key TEXT NOT NULL, fields TEXT NOT NULL,"
+  "  UNIQUE (world, key));"
+  "CREATE TABLE dropped (world TEXT NOT NULL, path TEXT NOT NULL, content TEXT NOT NULL,"
+  "  UNIQUE (world, path));"
   "CREATE TABLE trial (id INTEGER PRIMARY KEY, content BLOB);",
 };
 
@@ -64,6 +68,8 @@ cyt_database_bind (sqlite3_stmt *statement, const CytValue *parameters)
 
       if (cyt_value_is (value, CYT_VALUE_STRING))
         sqlite3_bind_text (statement, i + 1, cyt_value_get_string (value), -1, SQLITE_STATIC);
+      else if (cyt_value_is (value, CYT_VALUE_FLOAT))
+        sqlite3_bind_double (statement, i + 1, cyt_value_get_float (value));
       else
         sqlite3_bind_int64 (statement, i + 1,
                             cyt_value_is (value, CYT_VALUE_OBJECT) ? cyt_value_get_object (value)

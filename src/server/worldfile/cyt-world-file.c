@@ -7,10 +7,10 @@
 #include <string.h>
 
 #include "server/behaviours/cyt-behaviours.h"
+#include "server/building/cyt-blueprint.h"
 #include "server/objects/cyt-places.h"
 #include "server/objects/cyt-types.h"
 #include "server/worldfile/cyt-actions.h"
-#include "wire/cyt-world-folder.h"
 
 #define DEFAULT_WORLD "virtual-cell"
 
@@ -71,7 +71,8 @@ read_parent (CytRealm *realm, CytObject *object, const CytValue *fields, GError 
   if (parent == NULL)
     return cyt_refuse (
       error, _ ("there is no object “%s”, and the classes are %s"), key,
-      "SceneRoot, Room, Generic, VRMLButton, GFSD, GenericIO, Robot, Item, Portal, Place, Path");
+      "SceneRoot, Room, Generic, VRMLButton, GFSD, GenericIO, Robot, Item, Portal, Place, Path, "
+      "Block, Label, Slider, Dial, Toggle, Clock, Chart");
   if (cyt_object_is_a (parent, object))
     return cyt_refuse (error, _ ("it is its own ancestor"));
 
@@ -305,6 +306,43 @@ clear_route (gpointer data)
 }
 
 static gboolean
+check_ends (
+  const CytObject *from, const char *output, const CytObject *to, const char *input, GError **error)
+{
+  const char *from_type = cyt_object_get_type (from, output),
+             *to_type = cyt_object_get_type (to, input);
+  gboolean has_output = cyt_object_has_property (from, output);
+  g_autofree char *last =
+    g_strconcat ((has_output ? to : from)->key, ".", has_output ? input : output, NULL);
+
+  if (!has_output || !cyt_object_has_property (to, input))
+    return cyt_refuse (error, _ ("there is no property “%s”"), last);
+  return from_type == NULL || to_type == NULL || g_str_equal (from_type, to_type)
+         || cyt_refuse (error, _ ("a route cannot join an %s to an %s"), from_type, to_type);
+}
+
+static gboolean
+check_drives (CytRealm *realm, const CytValue *objects, GError **error)
+{
+  const char *key, *input;
+
+  for (guint i = 0; cyt_value_unpack (cyt_value_get_item (objects, i), "s", &key); i++)
+    {
+      const CytObject *from = g_hash_table_lookup (realm->by_key, key), *to;
+      const char *path = cyt_value_get_string (cyt_object_get (from, "drives", NULL)) ?: "";
+
+      if (path[0] != '\0'
+          && ((to = split_path (realm, path, &input, error)) == NULL
+              || !check_ends (from, "value", to, input, error)))
+        {
+          g_prefix_error (error, "“%s”: “drives”: ", key);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
 read_route (CytRealm *realm, const CytValue *fields, GError **error)
 {
   const char *output, *input;
@@ -312,18 +350,8 @@ read_route (CytRealm *realm, const CytValue *fields, GError **error)
   CytObject *to =
     from != NULL ? split_path (realm, cyt_value_lookup_string (fields, "to"), &input, error) : NULL;
 
-  if (to == NULL)
+  if (to == NULL || !check_ends (from, output, to, input, error))
     return FALSE;
-  if (!cyt_object_has_property (from, output) || !cyt_object_has_property (to, input))
-    return cyt_refuse (
-      error, _ ("there is no property “%s”"),
-      cyt_value_lookup_string (fields, cyt_object_has_property (from, output) ? "to" : "from"));
-
-  const char *from_type = cyt_object_get_type (from, output),
-             *to_type = cyt_object_get_type (to, input);
-
-  if (from_type != NULL && to_type != NULL && !g_str_equal (from_type, to_type))
-    return cyt_refuse (error, _ ("a route cannot join an %s to an %s"), from_type, to_type);
 
   if (!g_hash_table_contains (realm->routes, from))
     g_hash_table_insert (realm->routes, from, g_array_new (FALSE, FALSE, sizeof (CytWorldRoute)));
@@ -432,11 +460,10 @@ read_world (CytRealm *realm, const CytValue *world, GError **error)
   {
     const char *member;
     gboolean (*read) (CytRealm *realm, const CytValue *value, GError **error);
-  } parts[] = { { "objects", read_objects },
-                { "start", read_start },
-                { "arrivals", read_arrivals },
-                { "routes", read_routes },
-                { "goals", read_goals } };
+  } parts[] = {
+    { "objects", read_objects },   { "objects", check_drives }, { "start", read_start },
+    { "arrivals", read_arrivals }, { "routes", read_routes },   { "goals", read_goals }
+  };
 
   if (!check_members (world, members, error))
     return FALSE;
@@ -460,10 +487,8 @@ gboolean
 cyt_world_file_read (CytRealm *realm, GError **error)
 {
   g_autofree char *path = g_build_filename (realm->folder, "world.json", NULL);
-  g_autoptr (CytValue) world = cyt_value_read_json_file (path, error);
+  g_autoptr (CytValue) world = cyt_blueprint_describe (realm->blueprint);
 
-  if (world == NULL)
-    return FALSE;
   if (read_world (realm, world, error))
     return TRUE;
   g_prefix_error (error, "%s: ", path);
