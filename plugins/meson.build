@@ -1,7 +1,11 @@
 # These use only what a third party's plugin can: the installed headers and a key file.
-foreach name : ['generic', 'generic-io', 'gfsd', 'item', 'player', 'portal', 'scene-root', 'vrml-button']
+foreach name : ['chart', 'generic', 'generic-io', 'gfsd', 'item', 'player', 'portal', 'scene-root', 'vrml-button']
   sources = [name / 'cyt-' + name + '.c']
-  if name in ['player', 'portal']
+  dependencies = [plugin_dep]
+  if name == 'chart'
+    sources += ['chart/cyt-chart-data.c', 'chart/cyt-chart-model.c', 'chart/cyt-chart-plot.c']
+    dependencies += [json_dep, records_dep]
+  elif name in ['player', 'portal']
     sources += gnome.compile_resources('cyt-' + name + '-resources', name / name + '.gresource.xml',
       source_dir: name,
       c_name: 'cyt_' + name,
@@ -10,7 +14,8 @@ foreach name : ['generic', 'generic-io', 'gfsd', 'item', 'player', 'portal', 'sc
   endif
 
   shared_module(name, sources,
-    dependencies: plugin_dep,
+    dependencies: dependencies,
+    link_args: '-Wl,--exclude-libs,ALL',
     gnu_symbol_visibility: 'hidden',
     install: true,
     install_dir: plugindir,
