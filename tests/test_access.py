@@ -7,6 +7,7 @@ from support.programs import wait_for
 from support.protocol import Client
 from support.reader import Reader
 from support.window import Display, Window, prefer
+from support.worlds import make_wizard
 
 
 @pytest.fixture
@@ -80,6 +81,17 @@ def test_the_preferences_have_names_and_a_keyboard_path(listen):
     check_controls(reader, window, "Text size")
     reader.press("Controls")
     check_controls(reader, window, "Forward: W")
+
+
+def test_the_building_tools_have_names_and_a_keyboard_path(serve, listen):
+    make_wizard()
+    server = serve("--plain")
+    reader, window = listen(server.url.replace("//", "//Merlin@"), GDK_GL="disable")
+    window.type("wand")
+    for control in ("Build$", "Add$", "Block$"):
+        reader.press(control)
+    reader.hears("Key: block")
+    check_controls(reader, window, "orientation: degrees about Y")
 
 
 def test_chat_and_failures_are_announced_but_not_ones_own_words(server, closing, listen):

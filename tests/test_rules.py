@@ -10,7 +10,7 @@ import time
 
 from support.programs import PREFIX, Lines, run
 from support.protocol import hang_up
-from support.worlds import edited_world, world_with
+from support.worlds import edited_world, make_wizard, world_with
 
 UPRIGHT = [0.0, 1.0, 0.0, 0.0]
 PNG = b"\x89PNG\r\n\x1a\n and so on"
@@ -19,10 +19,6 @@ PNG = b"\x89PNG\r\n\x1a\n and so on"
 def small_hall(world):
     world["objects"]["hall"]["properties"].update(
         bounds=[[-20, -20, -20], [20, 20, 20]], speed=0.001, reach=11)
-
-
-def make_wizard():
-    run("cytosol-server", "--data", "class", "account", "Merlin", "--wizard", password="wand")
 
 
 def test_speed_bounds_and_reach(serve, join):

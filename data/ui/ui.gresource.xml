@@ -4,6 +4,7 @@
     <file>answer-row.ui</file>
     <file>avatar-dialog.ui</file>
     <file>bag-panel.ui</file>
+    <file>build-pane.ui</file>
     <file>board-page.ui</file>
     <file>chat-panel.ui</file>
     <file>class-page.ui</file>

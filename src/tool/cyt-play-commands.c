@@ -383,6 +383,7 @@ static const Command commands[] = {
   { "export", N_ ("OUT.pdf"), N_ ("Save your lab book"), run_export },
   { "shelf", N_ ("[WORDS]"), N_ ("Read the reference pages, or some of them"), cyt_play_shelf },
   { "goals", "", N_ ("List your goals"), cyt_play_goals },
+  { "build", N_ ("HOW …"), N_ ("Change the world, if you are a wizard"), cyt_play_build },
   { "get", N_ ("#ID PROPERTY"), N_ ("Show a property’s value"), run_get },
   { "scene", "", N_ ("Print the scene as a line of JSON"), run_scene },
   { "snapshot", N_ ("OUT.png"), N_ ("Save what you see"), run_snapshot },

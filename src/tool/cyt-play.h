@@ -57,6 +57,9 @@ CytPlayCommand cyt_play_open, cyt_play_save, cyt_play_send, cyt_play_delete;
 CytPlayCommand cyt_play_avatar, cyt_play_describe;
 CytMap *cyt_play_fetch_map (CytPlay *self, GError **error);
 
+/* cyt-play-build.c */
+CytPlayCommand cyt_play_build;
+
 /* cyt-play-panels.c */
 CytPlayCommand cyt_play_goals, cyt_play_next, cyt_play_book, cyt_play_shelf;
 CytPlayCommand cyt_play_windows, cyt_play_close;

@@ -35,6 +35,17 @@ static const Shortcut shortcuts[] = {
   { N_ ("Teacher: world"), "<Control>3", "class.page::world" },
   { N_ ("Teacher: marks"), "<Control>4", "class.page::marks" },
 
+  { N_ ("Building, for Wizards") },
+  { N_ ("Show or hide the tools"), "<Control>b", "build.shown" },
+  { N_ ("Move, turn or scale by a step"), "<Control>Left <Control>Right" },
+  { N_ ("Clone"), "<Control>d", "build.clone" },
+  { N_ ("Remove"), "Delete" },
+  { N_ ("Undo"), "<Control>z", "build.undo" },
+  { N_ ("Redo"), "<Control><Shift>z", "build.redo" },
+  { N_ ("Add a file"), "<Control>i", "build.add-file" },
+  { N_ ("Reload behaviours"), "F5", "build.reload" },
+  { N_ ("Export the world"), "<Control>e", "build.export" },
+
   { N_ ("General") },
   { N_ ("Main menu"), "F10" },
   { N_ ("Open a world"), "<Control>o", "win.open" },

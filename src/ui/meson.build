@@ -1,4 +1,7 @@
 client = executable('cytosol',
+  'building/cyt-build-pane.c',
+  'building/cyt-handles.c',
+  'building/cyt-inspector.c',
   'cyt-announcer.c',
   'cyt-application.c',
   'cyt-dialogs.c',

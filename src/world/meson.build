@@ -9,6 +9,8 @@ pixbuf_dep = dependency('gdk-pixbuf-2.0')
 
 # The one copy of the world, and of all below it, in a client process.
 libcytosol_private = shared_library('cytosol-private',
+  'building/cyt-builder.c',
+  'building/cyt-builder-files.c',
   'class/cyt-book-export.c',
   'class/cyt-classroom.c',
   'class/cyt-student.c',

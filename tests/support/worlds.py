@@ -4,7 +4,11 @@ import json
 import pathlib
 import shutil
 
-from .programs import DATA
+from .programs import DATA, run
+
+
+def make_wizard(data="class"):
+    run("cytosol-server", "--data", data, "account", "Merlin", "--wizard", password="wand")
 
 
 def edited_world(edit):

@@ -47,6 +47,7 @@ struct _CytView
   CytVec2 pointer; /* in pixels */
   Drag drag;
   guint drag_button;
+  gboolean ignores_sensors;
   gboolean hover_is_stale;
   guint told_hover; /* a digest of what "hovered" last said of this picture, or 0 */
 };
@@ -78,6 +79,13 @@ show_cursor (CytView *self, CytTarget target)
   gdk_window_set_cursor (self->input_window, cursor);
 }
 
+static CytTarget
+get_target (CytView *self)
+{
+  return self->ignores_sensors ? CYT_TARGET_NOTHING
+                               : cyt_pointer_get_target (cyt_space_get_pointer (self->space));
+}
+
 static void
 update_hover (CytView *self)
 {
@@ -91,15 +99,14 @@ update_hover (CytView *self)
   const CytSocket *socket = cyt_pointer_get_socket (pointer);
   gboolean is_named = socket != NULL && !cyt_space_is_within (self->space, socket);
 
-  show_cursor (self, cyt_pointer_get_target (pointer));
+  show_cursor (self, get_target (self));
   /* Any label that is set again has GTK paint the whole window through GL. */
   const char *name = is_named ? cyt_socket_get_name (socket) : NULL;
   guint digest = 31 * g_str_hash (name ?: "")
-                 + g_str_hash (cyt_pointer_get_description (pointer) ?: "")
-                 + cyt_pointer_get_target (pointer);
+                 + g_str_hash (cyt_pointer_get_description (pointer) ?: "") + get_target (self);
 
   if (digest != self->told_hover)
-    g_signal_emit (self, hovered_signal, 0, name, cyt_pointer_get_target (pointer));
+    g_signal_emit (self, hovered_signal, 0, name, get_target (self));
   self->told_hover = digest;
 }
 
@@ -380,8 +387,10 @@ on_button_press (GtkWidget *widget, GdkEventButton *event)
     self->drag = DRAG_PAN;
   else
     self->drag =
-      cyt_space_press_pointer (self->space, pointer_in_picture (self)) ? DRAG_SENSOR : DRAG_LOOK;
-  show_cursor (self, cyt_pointer_get_target (cyt_space_get_pointer (self->space)));
+      !self->ignores_sensors && cyt_space_press_pointer (self->space, pointer_in_picture (self))
+        ? DRAG_SENSOR
+        : DRAG_LOOK;
+  show_cursor (self, get_target (self));
   return GDK_EVENT_STOP;
 }
 
@@ -473,6 +482,12 @@ cyt_view_set_space (CytView *self, CytSpace *space)
   g_signal_connect_swapped (space, "changed", G_CALLBACK (on_space_changed), self);
   on_space_changed (self);
   gtk_gl_area_queue_render (GTK_GL_AREA (self));
+}
+
+void
+cyt_view_set_presses_sensors (CytView *self, gboolean presses_sensors)
+{
+  self->ignores_sensors = !presses_sensors;
 }
 
 static void

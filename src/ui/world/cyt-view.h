@@ -19,4 +19,7 @@ G_DECLARE_FINAL_TYPE (CytView, cyt_view, CYT, VIEW, GtkGLArea)
 /* @space may be NULL. */
 void cyt_view_set_space (CytView *self, CytSpace *space);
 
+/* It does at first. Without, every drag looks around, and no hover says what a click would do. */
+void cyt_view_set_presses_sensors (CytView *self, gboolean presses_sensors);
+
 G_END_DECLS

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/building/cyt-build-pane.h"
 #include "ui/cyt-announcer.h"
 #include "ui/cyt-widgets.h"
 #include "ui/panels/cyt-directive-window.h"
@@ -27,6 +28,8 @@ struct _CytWorldPage
   CytView *view;
   GtkBox *windows;
   CytFormPane *form_pane;
+  CytBuildPane *build_pane;
+  GtkWidget *build_button;
   CytGoalBar *goal_bar;
   CytTravelBar *travel_bar;
   GtkRevealer *sidebar_revealer;
@@ -455,6 +458,7 @@ cyt_world_page_show_session (CytWorldPage *self, CytSession *session)
   cyt_goal_bar_set_session (self->goal_bar, session);
   cyt_travel_bar_set_session (self->travel_bar, session);
   cyt_form_pane_set_session (self->form_pane, session);
+  cyt_build_pane_set_session (self->build_pane, session);
   g_signal_connect_swapped (cyt_session_get_drafts (session), "changed",
                             G_CALLBACK (leave_when_saved), self);
   gtk_widget_show (GTK_WIDGET (self->sidebar_revealer));
@@ -487,6 +491,7 @@ cyt_world_page_clear (CytWorldPage *self)
     }
 
   cyt_container_empty (GTK_CONTAINER (self->windows));
+  cyt_build_pane_set_session (self->build_pane, NULL);
   cyt_view_set_space (self->view, NULL);
   cyt_sidebar_set_session (self->sidebar, NULL);
   cyt_goal_bar_set_session (self->goal_bar, NULL);
@@ -551,6 +556,7 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   ready_to_leave_signal = g_signal_new ("ready-to-leave", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0,
                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
 
+  g_type_ensure (CYT_TYPE_BUILD_PANE);
   g_type_ensure (CYT_TYPE_FORM_PANE);
   g_type_ensure (CYT_TYPE_GOAL_BAR);
   g_type_ensure (CYT_TYPE_SIDEBAR);
@@ -577,6 +583,8 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, sidebar_revealer);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, sidebar);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, form_pane);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, build_pane);
+  gtk_widget_class_bind_template_child (widget_class, CytWorldPage, build_button);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, goal_bar);
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, travel_bar);
   gtk_widget_class_bind_template_callback (widget_class, on_page_wanted);
@@ -592,6 +600,7 @@ static void
 cyt_world_page_init (CytWorldPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cyt_build_pane_attach (self->build_pane, self->view, self->build_button);
   cyt_hotkeys_follow (self, G_CALLBACK (show_hint));
   g_signal_connect_swapped (cyt_sidebar_get_lab_book (self->sidebar), "draft-settled",
                             G_CALLBACK (on_draft_settled), self);

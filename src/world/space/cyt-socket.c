@@ -197,6 +197,12 @@ cyt_socket_get_pose (const CytSocket *self)
   return &self->pose;
 }
 
+const CytPose *
+cyt_socket_get_goal (const CytSocket *self)
+{
+  return &self->to;
+}
+
 CytMatrix
 cyt_socket_get_world_matrix (const CytSocket *self)
 {

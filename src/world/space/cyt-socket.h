@@ -54,6 +54,8 @@ void cyt_socket_glide_to (CytSocket *self, const CytPose *pose);
 void cyt_socket_arrive (CytSocket *self);
 /* Where it is drawn just now. */
 const CytPose *cyt_socket_get_pose (const CytSocket *self);
+/* Where it is gliding to, or else is. */
+const CytPose *cyt_socket_get_goal (const CytSocket *self);
 CytMatrix cyt_socket_get_world_matrix (const CytSocket *self);
 /* Returns: the box around its model and all that it holds, as the stage last had them */
 CytBox cyt_socket_get_bounds (const CytSocket *self);
