@@ -55,7 +55,7 @@ class Terminal:
             assert self.rows()[-len(rows):] == list(rows)
 
     def wait(self, status=0):
-        assert self.process.wait(PATIENCE) == status, self.rows()
+        assert self.process.wait(PATIENCE) == status, "\n".join(self.rows())
         assert termios.tcgetattr(self.slave) == self.modes
 
     def close(self):

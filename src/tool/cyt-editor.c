@@ -330,7 +330,8 @@ cyt_editor_new (CytCompleteFunc complete, gpointer user_data)
   el_set (self->line, EL_EDITOR, "emacs");
   el_set (self->line, EL_PROMPT, get_prompt);
   el_set (self->line, EL_GETCFN, read_character);
-  el_set (self->line, EL_ADDFN, "complete", "Complete a word", on_tab);
+  /* The narrow call leaks its copies of these. */
+  el_wset (self->line, EL_ADDFN, L"complete", L"Complete a word", on_tab);
   for (guint i = 0; i < G_N_ELEMENTS (bindings); i++)
     el_set (self->line, EL_BIND, bindings[i][0], bindings[i][1], NULL);
   el_source (self->line, NULL);
