@@ -16,6 +16,7 @@ from selenium.webdriver import ActionChains, Keys
 
 from support.browser import Browser, BrowserStudent
 from support.learner import EXPLANATION, ORGANELLES, RESPIRATION
+from support.links import Station, link
 from support.programs import DATA, run, wait_for
 from support.protocol import Ref, read_values, write_values
 
@@ -261,6 +262,23 @@ def test_the_playground(page, serve, join):
     page.find(".view > :not([hidden]) img[src$='garden.webp']")
     page.sees("Lantern", ".carried")
     assert "ben" not in page.text(".rows")
+
+
+def test_a_browser_is_not_sent_to_another_server(page, closing, play):
+    home, annex = closing(Station("home")), closing(Station("annex"))
+    link(home, annex)
+    home.start(), annex.start()
+    enter(page, home.server)
+    page.press("Use To the garden")
+    page.press("Use Annex")
+    page.sees("a browser cannot follow", ".toast")
+
+    ada = play(home, "ada", password="pw")
+    page.sees("joined from somewhere else", ".sign-in")
+    ada.send("go Annex")
+    ada.expect("You have crossed")
+    page.sign_in("ada", "pw")
+    page.sees("You are on another server", ".sign-in")
 
 
 def test_a_dot_is_where_the_renderer_draws_its_thing(page, serve):

@@ -173,7 +173,8 @@ def test_a_whole_period(closing):
     answers = {name: f"=1+{number} <i>because</i>" for number, name in enumerate(students)}
     for name, student in students.items():
         student.find_form()
-        for _ in range(solved[name] - 1):
+        for letter in "BCD"[:solved[name] - 1]:
+            student.reach(f"Specimen {letter}")
             student.work()
         explanation = list(student.goals.values())[-1]
         assert student.call(*explanation["guide"][:2], *explanation["guide"][2]) is None

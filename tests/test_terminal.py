@@ -150,6 +150,15 @@ def test_no_password_is_recalled_and_no_history_is_left(server, terminal):
                 if path.is_file() and b"note mine" in path.read_bytes()]
 
 
+def test_editing_goes_on_after_a_shell_has_had_the_terminal(server, terminal):
+    ada = terminal(server)
+    ada.ends_with(">")
+    editing = termios.tcgetattr(ada.slave)
+    termios.tcsetattr(ada.slave, termios.TCSANOW, ada.modes)
+    ada.process.send_signal(signal.SIGCONT)
+    wait_for(lambda: termios.tcgetattr(ada.slave) == editing != ada.modes)
+
+
 def test_a_dismissal_runs_nothing_half_typed(server, terminal, join):
     ada = terminal(server, "ada", "--create", CYTOSOL_PASSWORD="pw")
     ada.ends_with(">")

@@ -78,7 +78,7 @@ export class Link {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       this.send("ping", 0);
-      this.timer = setTimeout(() => this.lose(), SILENT_MS - QUIET_MS * this.isReady);
+      this.timer = setTimeout(() => this.lose(), SILENT_MS - QUIET_MS);
     }, QUIET_MS);
   }
 
