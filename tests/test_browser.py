@@ -262,6 +262,7 @@ def test_the_playground(page, serve, join):
     page.find(".view > :not([hidden]) img[src$='garden.webp']")
     page.sees("Lantern", ".carried")
     assert "ben" not in page.text(".rows")
+    assert "picture" not in str(server.log)
 
 
 def test_a_browser_is_not_sent_to_another_server(page, closing, play):

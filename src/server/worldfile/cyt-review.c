@@ -21,7 +21,8 @@ looks_alike (const char *a, const char *b)
 static void
 review_name (const CytObject *object, const char *name)
 {
-  if (cyt_object_get_type (object, name) != NULL || cyt_object_has_property (object->parent, name))
+  if (cyt_object_get_type (object, name) != NULL || cyt_object_has_property (object->parent, name)
+      || cyt_object_get_rules (object, name)->check != NULL)
     return;
 
   for (const CytObject *ancestor = object->parent; ancestor != NULL; ancestor = ancestor->parent)
