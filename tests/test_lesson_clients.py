@@ -1,5 +1,6 @@
 """Whole modules in the text client, and in the window by keyboard alone."""
 
+import pathlib
 import re
 import subprocess
 
@@ -51,6 +52,25 @@ def test_a_module_by_keyboard_with_no_graphics(at_keyboard, module):
 
     student.window.do("key", "h")
     student.window.wait_for_title("Laboratory")
+
+
+def test_a_double_click_does_not_press_a_button_of_the_next_form(at_keyboard):
+    settings = pathlib.Path("config/gtk-3.0/settings.ini")
+    settings.parent.mkdir(parents=True)
+    settings.write_text("[Settings]\ngtk-double-click-time=600000\n")
+    student = at_keyboard(GDK_GL="disable")
+    student.choose_lesson(ORGANELLES)
+    student.reach("Specimen A")
+    student.claim(*student.investigate())
+
+    next_goal, hint = (("mousemove", x, 708, "click", 1) for x in (300, 60))
+    with student.one_call():
+        student.window.do(*next_goal)
+    assert student.form.title == "Specimen B"
+    # Make a Claim is now where Next Goal was.
+    with student.one_call():
+        student.window.do(*next_goal, *hint)
+    assert "The tutor asks" in student.form.words and "claim" not in student.form.questions
 
 
 def test_closing_the_window_keeps_a_snapshot_and_the_last_letter_typed(school, closing,

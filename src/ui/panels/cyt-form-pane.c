@@ -3,6 +3,7 @@
 #include "ui/panels/cyt-form-pane.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "ui/cyt-widgets.h"
 #include "ui/panels/cyt-entry-view.h"
@@ -21,6 +22,7 @@ struct _CytFormPane
   CytSession *session;
   CytCard *card;
   GPtrArray *actions; /* their buttons */
+  GdkEvent *click;    /* nullable: what pressed the latest of them, unless that was a key */
   GtkWidget *entrance,
     *suggested; /* each nullable: the first tile or question, and the bar's first button */
 };
@@ -81,9 +83,31 @@ create_link (CytFormPane *self, const CytCard *page)
   return button;
 }
 
+static gboolean
+is_double_click (CytFormPane *self, GdkEvent *first, GdkEvent *second)
+{
+  int interval, reach;
+
+  g_object_get (gtk_widget_get_settings (GTK_WIDGET (self)), "gtk-double-click-time", &interval,
+                "gtk-double-click-distance", &reach, NULL);
+  return first != NULL && second != NULL
+         && second->button.time - first->button.time < (guint) interval
+         && fabs (second->button.x_root - first->button.x_root) <= reach
+         && fabs (second->button.y_root - first->button.y_root) <= reach;
+}
+
 static void
 on_action (CytFormPane *self, GObject *button)
 {
+  g_autoptr (GdkEvent) click = gtk_get_current_event ();
+
+  if (click != NULL && click->type != GDK_BUTTON_RELEASE)
+    g_clear_pointer (&click, gdk_event_free);
+  /* By the second click the next form is here, and its button would skip what that has to say. */
+  if (is_double_click (self, self->click, click))
+    return;
+  g_clear_pointer (&self->click, gdk_event_free);
+  self->click = g_steal_pointer (&click);
   cyt_label_show_text (self->failure, NULL);
   cyt_session_submit (self->session, self->card->form, g_object_get_data (button, "action"));
 }
@@ -119,7 +143,9 @@ fill_bar (CytFormPane *self, const CytPart *part)
   if (part->options->len > 0)
     {
       cyt_widget_add_class (self->suggested, GTK_STYLE_CLASS_SUGGESTED_ACTION);
-      gtk_widget_set_tooltip_text (self->suggested, _ ("Ctrl+Enter"));
+      /* After a click the pointer rests here, and the tip would cover the end of each result. */
+      if (self->click == NULL)
+        gtk_widget_set_tooltip_text (self->suggested, _ ("Ctrl+Enter"));
     }
 }
 
@@ -331,6 +357,7 @@ static void
 cyt_form_pane_finalize (GObject *object)
 {
   g_ptr_array_unref (CYT_FORM_PANE (object)->actions);
+  g_clear_pointer (&CYT_FORM_PANE (object)->click, gdk_event_free);
 
   G_OBJECT_CLASS (cyt_form_pane_parent_class)->finalize (object);
 }
