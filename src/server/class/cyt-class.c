@@ -12,7 +12,6 @@
 #define HOST_ACCOUNT "Teacher"
 
 /* A gathered class stands in a sunflower's spiral. */
-#define GOLDEN_ANGLE 2.39996
 #define GATHERING_SPACE 0.7
 #define FOLLOW_INTERVAL_MS 250
 
@@ -158,8 +157,8 @@ bring (CytPlayer *student, const CytPlayer *teacher, guint place)
   double position[3], radius = GATHERING_SPACE * sqrt (place + 2);
 
   cyt_value_get_floats (cyt_object_get (teacher->body, "position", NULL), position, 3);
-  position[0] += radius * cos (place * GOLDEN_ANGLE);
-  position[2] += radius * sin (place * GOLDEN_ANGLE);
+  position[0] += radius * cos (place * CYT_GOLDEN_ANGLE);
+  position[2] += radius * sin (place * CYT_GOLDEN_ANGLE);
   cyt_places_confine (room, position);
 
   g_autoptr (CytValue) pose = cyt_value_pack ("Vv", cyt_value_new_floats (position, 3),

@@ -6,6 +6,9 @@
 
 G_BEGIN_DECLS
 
+/* In radians. Each turn of it falls in the widest gap, as a sunflower's seeds do. */
+#define CYT_GOLDEN_ANGLE 2.39996
+
 double cyt_places_get_distance (const double a[3], const double b[3]);
 /* Between their origins, in the units of their scene. It is infinite if they are in two scenes. */
 double cyt_places_get_separation (const CytObject *a, const CytObject *b);

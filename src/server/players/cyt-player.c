@@ -206,7 +206,7 @@ cyt_player_delete (CytPlayer *self)
 /* Coming and going */
 
 static double
-distance_to_nearest_player (const CytObject *room, const CytValue *position)
+distance_to_nearest_player (const CytPlayer *self, const CytObject *room, const CytValue *position)
 {
   double least = INFINITY, here[3], there[3];
 
@@ -214,7 +214,7 @@ distance_to_nearest_player (const CytObject *room, const CytValue *position)
     {
       const CytObject *other = room->contents->pdata[i];
 
-      if (other->player != NULL && cyt_value_get_floats (position, here, 3)
+      if (other->player != NULL && other != self->body && cyt_value_get_floats (position, here, 3)
           && cyt_value_get_floats (cyt_object_get (other, "position", NULL), there, 3))
         least = fmin (least, cyt_places_get_distance (here, there));
     }
@@ -222,22 +222,29 @@ distance_to_nearest_player (const CytObject *room, const CytValue *position)
 }
 
 void
-cyt_player_go_to_start (CytPlayer *self)
+cyt_player_go_to_any (CytPlayer *self, CytObject *location, const CytValue *poses)
 {
-  const CytRealm *realm = self->realm;
   const CytValue *best = NULL;
   double most_room = -1;
 
-  for (guint i = 0; i < cyt_value_get_length (realm->arrivals) && most_room < ELBOW_ROOM; i++)
+  for (guint i = 0; i < cyt_value_get_length (poses) && most_room < ELBOW_ROOM; i++)
     {
-      const CytValue *pose = cyt_value_get_item (realm->arrivals, i);
-      double room = distance_to_nearest_player (realm->start, cyt_value_get_item (pose, 0));
+      const CytValue *pose = cyt_value_get_item (poses, i);
+      double room = distance_to_nearest_player (self, location, cyt_value_get_item (pose, 0));
 
       if (room > most_room)
         best = pose;
       most_room = MAX (most_room, room);
     }
-  cyt_player_go (self, cyt_realm_personalize (realm, realm->start, self), best);
+  cyt_player_go (self, location, best);
+}
+
+void
+cyt_player_go_to_start (CytPlayer *self)
+{
+  const CytRealm *realm = self->realm;
+
+  cyt_player_go_to_any (self, cyt_realm_personalize (realm, realm->start, self), realm->arrivals);
 }
 
 void

@@ -67,6 +67,8 @@ void cyt_player_enter (CytPlayer *self, CytOutlet *outlet);
 void cyt_player_leave (CytPlayer *self);
 /* @pose is {position, orientation}. */
 void cyt_player_go (CytPlayer *self, CytObject *location, const CytValue *pose);
+/* To the first of @poses that is free, or else the least crowded. */
+void cyt_player_go_to_any (CytPlayer *self, CytObject *location, const CytValue *poses);
 void cyt_player_go_to_start (CytPlayer *self);
 /* Tells nobody, and is stored only by cyt_player_save_pose(). */
 void cyt_player_take_pose (CytPlayer *self, CytValue *position, CytValue *orientation);

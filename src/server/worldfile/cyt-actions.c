@@ -3,10 +3,13 @@
 #include "server/worldfile/cyt-actions.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "server/objects/cyt-interest.h"
 #include "server/objects/cyt-places.h"
 #include "server/players/cyt-progress.h"
+
+#define N_SPREAD_ARRIVALS 36
 
 typedef struct
 {
@@ -160,22 +163,55 @@ run_entry (const CytValue *action, const CytCall *call, GError **error)
   return id != NULL;
 }
 
+/* Returns: (nullable): the poses that a "go" may lead to, nearest to its "position" first */
+static CytValue *
+list_arrivals (const CytValue *action, GError **error)
+{
+  g_autoptr (CytValue) pose = cyt_pose_from_fields (action, error);
+  const CytValue *spread = cyt_value_lookup (action, "spread");
+  double middle[3], reach[3] = { 0 };
+
+  if (pose == NULL)
+    return NULL;
+  if (spread != NULL && !cyt_value_get_floats (spread, reach, 3))
+    {
+      cyt_refuse (error, _ ("“spread” must be three numbers"));
+      return NULL;
+    }
+
+  GPtrArray *poses = g_ptr_array_new ();
+
+  g_ptr_array_add (poses, cyt_value_ref (pose));
+  cyt_value_get_floats (cyt_value_get_item (pose, 0), middle, 3);
+  for (guint i = 1; spread != NULL && i < N_SPREAD_ARRIVALS; i++)
+    {
+      double radius = sqrt (i / (N_SPREAD_ARRIVALS - 1.0));
+      double across = radius * cos (i * CYT_GOLDEN_ANGLE),
+             along = radius * sin (i * CYT_GOLDEN_ANGLE);
+
+      g_ptr_array_add (poses,
+                       cyt_value_pack ("{fff}v", middle[0] + reach[0] * across,
+                                       middle[1] + reach[1] * along, middle[2] + reach[2] * along,
+                                       cyt_value_get_item (pose, 1)));
+    }
+  return cyt_value_new_list_take (poses);
+}
+
 static gboolean
 check_go (const CytValue *action, const CytCall *call, GError **error)
 {
-  g_autoptr (CytValue) pose = get_object (action, "location", call, error) != NULL
-                                ? cyt_pose_from_fields (action, error)
-                                : NULL;
+  g_autoptr (CytValue) poses =
+    get_object (action, "location", call, error) != NULL ? list_arrivals (action, error) : NULL;
 
-  return pose != NULL;
+  return poses != NULL;
 }
 
 static gboolean
 run_go (const CytValue *action, const CytCall *call, GError **error)
 {
-  g_autoptr (CytValue) pose = cyt_pose_from_fields (action, NULL);
+  g_autoptr (CytValue) poses = list_arrivals (action, NULL);
 
-  cyt_player_go (call->player, get_object (action, "location", call, NULL), pose);
+  cyt_player_go_to_any (call->player, get_object (action, "location", call, NULL), poses);
   return TRUE;
 }
 
