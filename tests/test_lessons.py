@@ -1,7 +1,9 @@
 """The three modules, played against the real server by students who see only what it sends."""
 
 import collections
+import itertools
 import json
+import math
 import pathlib
 import random
 import re
@@ -233,6 +235,45 @@ def test_the_tutors_question_fits_the_claim(school, enrol):
     assert f"were “{wrong}”. What would your “Catalase” test have shown?" in student.form.words
 
 
+def test_pressing_hint_over_and_over_moves_no_button_and_costs_nothing(school, enrol):
+    student = enrol(school, ORGANELLES, "Specimen A")
+    name, cited = student.investigate()
+    student.press("Make a Claim")
+    bar = student.form.bar
+    for count in range(4):
+        student.press("Hint")
+        assert student.form.bar == bar
+        assert any(part["kind"] == "page" for part in student.form.parts) == (count > 0)
+    student.claim(name, cited)
+    assert student.points == 18
+
+
+def test_the_tutor_points_to_the_vacuole_only_after_a_digestive_enzyme(school, enrol):
+    students = (enrol(school, ORGANELLES, "Specimen A") for _ in range(50))
+    student = next(each for each in students if each.room["name"] == "Leaf cell")
+    student.test("Catalase")
+    student.claim("Lysosome", ["Catalase"])
+    student.press("Hint")
+    assert "The tutor asks" in student.form.words and "digests" not in student.form.words
+
+
+def test_lessons_that_are_left_to_do_come_before_finished_ones(school, enrol):
+    student = enrol(school, ORGANELLES)
+    student.finish()
+    student.press(RESPIRATION)
+    student.finish()
+    assert list(student.form.actions)[-3:] == [LIGHT, "Try an extra case", ORGANELLES]
+
+
+def test_a_class_that_takes_one_door_does_not_land_on_one_spot(school, enrol):
+    students = [enrol(school) for _ in range(30)]
+    for door, gap in (("Shrink into the leaf cell", 0.8), ("Back to the lab", 0.5)):
+        for student in students:
+            student.use(door)
+        spots = [student.objects[student.me]["position"] for student in students]
+        assert min(math.dist(*pair) for pair in itertools.combinations(spots, 2)) > gap
+
+
 def test_the_tutor_offers_help_to_a_student_who_is_stuck(serve, enrol):
     add_lesson("organelles", lambda lesson: lesson.update(patience=1))
     student = enrol(serve("--plain", "--guests", world="virtual-cell"), ORGANELLES, "Specimen A")
@@ -252,15 +293,18 @@ def test_a_diagnosis_needs_a_control_and_a_repair_needs_a_rerun(school, enrol):
     assert "Choose what you claim" in student.try_press("Check My Claim", part="Membrane patch")
 
     student.run_control(failed)
+    student.press("Make a Claim")
+    assert student.form.words.strip() == "You have your control now. Check your claim again."
     student.claim(name, cited)
-    assert student.points == 45
+    assert student.points == 45 and "25 of 25 points" in student.form.words
     student.press("Make the Repair", part="Membrane patch")
-    assert student.test(failed) == cited[failed]
+    assert "did that work?" in student.form.words
+    assert student.test(failed) == cited[failed] and "did not mend it" in student.form.words
     student.press("Try Another Repair")
     student.press("Make the Repair", part=textbook.REPAIRS[name])
-    assert student.points == 45
+    assert student.points == 45 and "did that work?" in student.form.words
     student.test(failed)
-    assert student.points == 55
+    assert student.points == 55 and "35 of 35 points" in student.form.words
 
 
 def test_orders_and_predictions_are_marked(school, enrol):

@@ -137,6 +137,23 @@ cyt_item_sift (const CytItem *self)
   return cyt_evidence_sift (self->task, self->setting->candidates, self->subject, self->cited);
 }
 
+gboolean
+cyt_item_lacks_control (const CytItem *self)
+{
+  return self->control != NULL && (cyt_item_list_tests_run (self->control) & self->cited) == 0;
+}
+
+gboolean
+cyt_item_is_still_faulty (const CytItem *self)
+{
+  for (guint run = self->runs_before_part; run < self->runs->len; run++)
+    if (!g_str_equal (cyt_item_get_result (self, run),
+                      cyt_task_get_result (self->task, self->task->control,
+                                           g_array_index (self->runs, CytRun, run).test)))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 fits_claim (const CytItem *self, const CytHint *hint)
 {
@@ -185,12 +202,10 @@ judge_claim (CytItem *self, const CytValue *answers, GError **error)
   self->cited = cited;
 
   CytSet left = cyt_item_sift (self);
-  CytVerdict verdict =
-    !cyt_set_has (left, claim)   ? CYT_VERDICT_WRONG
-    : left != CYT_SET_OF (claim) ? CYT_VERDICT_OPEN
-    : self->control != NULL && (cyt_item_list_tests_run (self->control) & cited) == 0
-      ? CYT_VERDICT_UNCONTROLLED
-      : CYT_VERDICT_RIGHT;
+  CytVerdict verdict = !cyt_set_has (left, claim)      ? CYT_VERDICT_WRONG
+                       : left != CYT_SET_OF (claim)    ? CYT_VERDICT_OPEN
+                       : cyt_item_lacks_control (self) ? CYT_VERDICT_UNCONTROLLED
+                                                       : CYT_VERDICT_RIGHT;
 
   if (verdict != CYT_VERDICT_WRONG)
     self->open_claim = claim;
@@ -389,7 +404,7 @@ cyt_item_get_hint_question (const CytItem *self)
 {
   const CytTask *task = self->task;
 
-  if (self->verdict == CYT_VERDICT_UNCONTROLLED)
+  if (self->verdict == CYT_VERDICT_UNCONTROLLED && cyt_item_lacks_control (self))
     return g_strdup (_ ("How can you be sure that those reagents work at all?"));
   if (get_hint (self) != NULL)
     return g_strdup (T_ (get_hint (self)->ask));

@@ -30,5 +30,9 @@ const CytTest *cyt_item_get_hint_test (const CytItem *self);
 
 /* Returns: the candidates that the latest claim's results leave */
 CytSet cyt_item_sift (const CytItem *self);
+/* Whether the latest claim needs a test on the control that has still not been run. */
+gboolean cyt_item_lacks_control (const CytItem *self);
+/* Whether a result since the latest repair shows that the fault is still there. */
+gboolean cyt_item_is_still_faulty (const CytItem *self);
 
 G_END_DECLS

@@ -33,11 +33,15 @@ ask_for_hint (const CytItem *item, CytHintStep step, CytScreenFlags flags)
   return cyt_value_pack ("iii", item->index, flags, step);
 }
 
+/* It stays once it is used, or the button that hands in an answer would slide under the pointer.
+ * It never asks for the hint that costs points. */
 static void
 add_hint_button (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
 {
-  if (cyt_item_get_last_hint_step (item) != CYT_HINT_NONE && !(flags & CYT_SCREEN_HINT))
-    cyt_sheet_add_button (sheet, _ ("Hint"), "hint", ask_for_hint (item, CYT_HINT_QUESTION, flags));
+  CytHintStep step = flags & CYT_SCREEN_HINT ? CYT_HINT_PAGE : CYT_HINT_QUESTION;
+
+  if (cyt_item_get_last_hint_step (item) != CYT_HINT_NONE)
+    cyt_sheet_add_button (sheet, _ ("Hint"), "hint", ask_for_hint (item, step, flags));
 }
 
 static void
@@ -75,7 +79,9 @@ add_hints (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
 static void
 add_success (CytSheet *sheet, const CytItem *item, const char *heading, const char *why)
 {
-  guint out_of = cyt_item_count_most_points (item);
+  guint most = cyt_item_count_most_points (item);
+  /* Points for a repair that is yet to come must not look lost. */
+  guint out_of = most - (item->is_done ? 0 : MIN (most, item->task->repair_points));
   g_autofree char *marked =
     g_strdup_printf (_ ("%s · %u of %u points"), heading, cyt_item_count_points (item), out_of);
 
@@ -125,6 +131,9 @@ fill_tests (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
   add_hints (sheet, item, flags);
   if (item->part >= 0 && item->is_done)
     add_success (sheet, item, _ ("Repaired"), NULL);
+  else if (item->part >= 0 && cyt_item_is_still_faulty (item))
+    cyt_sheet_add_label (sheet, "bad", NULL, _ ("%s: that did not mend it. Try another repair."),
+                         T_ (cyt_task_get_candidate (task, item->part)->part));
   else if (item->part >= 0)
     cyt_sheet_add_label (sheet, "unsure", NULL,
                          _ ("%s: did that work? Run a test that failed before."),
@@ -171,7 +180,10 @@ add_verdict (CytSheet *sheet, const CytItem *item)
   g_autofree char *left = cyt_words_for_names (item->task->candidates, cyt_item_sift (item));
   g_autofree char *cost = describe_cost (item);
 
-  if (item->verdict == CYT_VERDICT_UNCONTROLLED)
+  if (item->verdict == CYT_VERDICT_UNCONTROLLED && !cyt_item_lacks_control (item))
+    cyt_sheet_add_label (sheet, "good", NULL,
+                         _ ("You have your control now. Check your claim again."));
+  else if (item->verdict == CYT_VERDICT_UNCONTROLLED)
     cyt_sheet_add_label (
       sheet, "unsure", _ ("Nearly: you need a control"),
       _ (
@@ -200,7 +212,8 @@ fill_claim (CytSheet *sheet, const CytItem *item, CytScreenFlags flags)
   CytSet listed = 0;
 
   add_verdict (sheet, item);
-  add_hints (sheet, item, flags);
+  if (item->verdict != CYT_VERDICT_UNCONTROLLED || cyt_item_lacks_control (item))
+    add_hints (sheet, item, flags);
 
   for (guint i = 0; i < task->candidates->len; i++)
     cyt_sheet_add_choice (sheet, cyt_task_get_candidate (task, i)->name,
@@ -441,15 +454,11 @@ cyt_screen_show_briefing (CytStudent *student)
   cyt_sheet_send (&sheet, lesson->title, NULL);
 }
 
-void
-cyt_screen_show_lessons (CytStudent *student)
+static void
+add_lessons (CytSheet *sheet, gboolean finished_ones)
 {
+  const CytStudent *student = sheet->student;
   const CytCourse *course = student->course;
-  CytSheet sheet = cyt_sheet_begin (student);
-  gboolean is_over = cyt_attempt_is_finished (student->attempt);
-
-  if (is_over)
-    add_marks (&sheet, student->attempt);
 
   for (guint i = 0; i < course->lessons->len; i++)
     {
@@ -464,16 +473,30 @@ cyt_screen_show_lessons (CytStudent *student)
                              cyt_attempt_count_most_points (attempt))
           : NULL;
 
-      if (cyt_course_allows (course, lesson)
+      if (is_finished == finished_ones && cyt_course_allows (course, lesson)
           && (!is_finished || (marks != NULL && lesson != student->attempt->lesson)))
-        cyt_sheet_add_action (&sheet, lesson->title, marks ?: lesson->summary, "begin",
+        cyt_sheet_add_action (sheet, lesson->title, marks ?: lesson->summary, "begin",
                               cyt_value_pack ("s", lesson->id));
     }
+}
 
+void
+cyt_screen_show_lessons (CytStudent *student)
+{
+  const CytCourse *course = student->course;
+  CytSheet sheet = cyt_sheet_begin (student);
+  gboolean is_over = cyt_attempt_is_finished (student->attempt);
+
+  if (is_over)
+    add_marks (&sheet, student->attempt);
+
+  /* The first has the focus, so what is left to do comes first. */
+  add_lessons (&sheet, FALSE);
   if (is_over && cyt_attempt_get_next (student->attempt) != NULL)
     cyt_sheet_add_action (&sheet, _ ("Try an extra case"),
                           _ ("One more for this lesson. It is not marked."), "guide",
                           cyt_value_pack (""));
+  add_lessons (&sheet, TRUE);
   if (is_over && course->is_solo && cyt_lesson_count_points (student->attempt->lesson) > 0)
     cyt_sheet_add_action (&sheet, _ ("Do this lesson again"),
                           _ ("You get new samples, and your points start from nothing."), "retake",
