@@ -152,7 +152,7 @@ def test_queries_only_read_the_worlds_own_files_within_limits(serve, join):
     assert not pathlib.Path("world/copy.db").exists()
 
 
-def test_the_playgrounds_controls_drive_its_chart_and_clock(serve, play):
+def test_the_playgrounds_controls_drive_its_chart_and_clock(serve, join, play):
     server = serve("--plain", "--guests", world="playground")
     ada, bob = play(server), play(server)
     for player in (ada, bob):
@@ -170,6 +170,10 @@ def test_the_playgrounds_controls_drive_its_chart_and_clock(serve, play):
     for steps, rate in ((100, 60), (-100, 1)):
         ada.send(f"turn #{ada.ids()['Clock speed']} {steps}")
         wait_for(lambda: float(bob.get("Clock", "rate")) == rate, f"a rate of {rate}")
+    carol = join(server)
+    carol.call(carol.me, "go", "studio")
+    carol.call(carol.look()["Run the clock"], "activate")
+    assert bob.get("Clock", "running") == "1"
     assert "may not work" not in str(ada.log) + str(ada.output)
 
 
@@ -243,4 +247,5 @@ def test_the_laboratory_pools_results_that_three_students_share(serve, join, clo
     board = ada.look()["Class results"]
     shared = sorted([*pair, count] for pair, count in counts.items() if count >= 3)
     assert 0 < len(shared) < len(counts)
-    wait_for(lambda: ada.watch(board)["rows"] == [["Test", "Result", "Students"], *shared], shared)
+    expected = [["Test", "Result", "Students"], *shared]
+    wait_for(lambda: ada.watch(board)["worded_rows"] == expected, shared)

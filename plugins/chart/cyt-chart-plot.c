@@ -11,6 +11,7 @@
 #define LARGEST_NUMBER 1e300
 #define MAX_FANNED_BARS 60
 #define BAR_SHARE 0.75
+#define ROW_SPACING 0.18
 #define THINNEST_BAR 0.004
 #define POINT_RADIUS 0.035
 #define CLICK_MARGIN 0.01
@@ -282,6 +283,13 @@ lay_out_axis (CytChartPlot *self, guint which, GError **error)
   if (has_scale)
     return make_scale (self, which, error);
 
+  /* Rows of bars keep together, or perspective would put a far one over another's name. */
+  if (which == CYT_CHART_Z && self->style == CYT_CHART_BARS)
+    {
+      axis->length = -MIN (CYT_CHART_DEPTH, ROW_SPACING * axis->slots->len);
+      axis->start = -axis->length / 2;
+    }
+
   for (guint slot = 0; slot < axis->slots->len; slot += (axis->slots->len - 1) / MAX_LABELS + 1)
     add_tick (axis, axis->slots->pdata[slot], place_slot (axis, slot));
   for (guint i = 0; i < self->marks->len; i++)
@@ -314,7 +322,8 @@ shape_bars (CytChartPlot *self)
   g_autoptr (GPtrArray) bars = g_ptr_array_new ();
   double zero = place_number (&self->axes[CYT_CHART_Y], 0);
   double room = BAR_SHARE * CYT_CHART_WIDTH / self->axes[CYT_CHART_X].slots->len;
-  double depth = BAR_SHARE * CYT_CHART_DEPTH / MAX (self->axes[CYT_CHART_Z].slots->len, 3);
+  double depth =
+    BAR_SHARE * MIN (ROW_SPACING, CYT_CHART_DEPTH / MAX (self->axes[CYT_CHART_Z].slots->len, 1));
   gboolean is_fanned = self->marks->len <= MAX_FANNED_BARS;
   guint most = 1;
 

@@ -128,7 +128,10 @@ on_drawn (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 draw (CytChart *self)
 {
-  CytValue *rows = cyt_thing_get_value (CYT_THING (self), "rows");
+  /* The server translates these, which it must not do to anyone's own data. */
+  CytValue *worded = cyt_thing_get_value (CYT_THING (self), "worded_rows");
+  CytValue *rows =
+    cyt_value_get_length (worded) > 0 ? worded : cyt_thing_get_value (CYT_THING (self), "rows");
   gboolean has_url = get_text (self, "data")[0] != '\0';
 
   self->is_outdated = self->is_drawing;
@@ -231,8 +234,9 @@ cyt_chart_updated (CytThing *thing, const char *name, CytValue *value)
 {
   if (g_str_equal (name, "data") || g_str_equal (name, "refresh"))
     cyt_chart_represented (thing);
-  else if (g_strv_contains (
-             (const char *[]){ "rows", "style", "x", "y", "z", "name", "description", NULL }, name))
+  else if (g_strv_contains ((const char *[]){ "rows", "worded_rows", "style", "x", "y", "z", "name",
+                                              "description", NULL },
+                            name))
     draw ((CytChart *) thing);
 }
 

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "chart/cyt-chart-plot.h"
 #include "cyt-fuzz.h"
 #include "mol-vrml.h"
 #include "script/cyt-script-channel.h"
@@ -216,7 +217,28 @@ fuzz_pdb (const char *input, gsize length)
     g_free (mol_write_vrml (structure, style));
 }
 
+static void
+fuzz_chart (const char *input, gsize length)
+{
+  g_autoptr (GBytes) file = g_bytes_new (input, length);
+  g_autoptr (CytValue) rows = cyt_chart_read_file (file, NULL);
+
+  for (const char *const *style = (const char *[]){ "bars", "scatter", "surface", NULL };
+       rows != NULL && *style != NULL; style++)
+    {
+      g_autoptr (CytValue) settings = cyt_value_pack ("{ss}", "style", *style);
+      g_autoptr (CytChartPlot) plot = cyt_chart_plot_new (rows, settings, NULL);
+
+      g_free (cyt_chart_write_vrml (plot, "", ""));
+    }
+}
+
 const CytFuzzTarget cyt_fuzz_targets[] = {
-  { "vrml", fuzz_vrml },     { "wire", fuzz_wire }, { "directives", fuzz_directives },
-  { "worker", fuzz_worker }, { "pdb", fuzz_pdb },   { NULL },
+  { "chart", fuzz_chart },
+  { "vrml", fuzz_vrml },
+  { "wire", fuzz_wire },
+  { "directives", fuzz_directives },
+  { "worker", fuzz_worker },
+  { "pdb", fuzz_pdb },
+  { NULL },
 };

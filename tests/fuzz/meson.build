@@ -9,16 +9,20 @@ libfuzzer_dep = declare_dependency(
 false_worker = executable('false-worker', 'false-worker.c', c_args: uninstrumented, override_options: unsanitized)
 
 molecule = '../../examples/molecule-thing/src'
+chart = '../../plugins/chart'
 executable('fuzz-client',
   'fuzz-client.c',
+  chart / 'cyt-chart-data.c',
+  chart / 'cyt-chart-model.c',
+  chart / 'cyt-chart-plot.c',
   molecule / 'mol-bonds.c',
   molecule / 'mol-elements.c',
   molecule / 'mol-exposure.c',
   molecule / 'mol-pdb.c',
   molecule / 'mol-vrml.c',
   c_args: '-DCYT_FALSE_WORKER="@0@"'.format(false_worker.full_path()),
-  include_directories: molecule,
-  dependencies: [libfuzzer_dep, world_dep],
+  include_directories: [molecule, '../../plugins'],
+  dependencies: [libfuzzer_dep, json_dep, records_dep, world_dep],
 )
 
 executable('fuzz-server', 'fuzz-server.c', dependencies: [libfuzzer_dep, server_dep])

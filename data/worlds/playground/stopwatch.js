@@ -4,7 +4,7 @@ behaviour({
     activate: function () {
       var clock = find('clock');
 
-      this.say('The clock had run for ' + clock.time.toFixed(1) + ' seconds.');
+      this.say(clock.time.toFixed(1) + ' s');
       clock.call('set_time', 0);
     }
   }

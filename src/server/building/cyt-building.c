@@ -98,7 +98,7 @@ static gboolean
 is_internal (const char *name)
 {
   return g_strv_contains ((const char *[]){ "Class", "assigned", "clock", "contents", "kind",
-                                            "location", "memory", "tag", NULL },
+                                            "location", "memory", "tag", "worded_rows", NULL },
                           name);
 }
 

@@ -53,6 +53,17 @@ set_time (const CytCall *call, GError **error)
   return cyt_verb_conclude (TRUE);
 }
 
+/* For a client that loads no models, and so has nothing to click. */
+static CytValue *
+flip (const CytCall *call, GError **error)
+{
+  g_autoptr (CytValue) value = cyt_value_new_int (
+    cyt_value_get_int (cyt_object_get (call->object, "value", call->player)) == 0);
+
+  return cyt_verb_conclude (
+    cyt_realm_set (call->realm, call->object, "value", value, call->player, error));
+}
+
 /* Choices */
 
 static gboolean
@@ -136,7 +147,9 @@ cyt_kit_define (GHashTable *classes)
 
   add_range (add_control (classes, "Slider", "kit/slider.wrl", "SFFloat", cyt_value_new_float (0)));
   add_range (add_control (classes, "Dial", "kit/dial.wrl", "SFFloat", cyt_value_new_float (0)));
-  add_control (classes, "Toggle", "kit/toggle.wrl", "SFBool", cyt_value_new_int (FALSE));
+  cyt_object_define_verb (
+    add_control (classes, "Toggle", "kit/toggle.wrl", "SFBool", cyt_value_new_int (FALSE)),
+    "activate", (CytVerb){ flip, .is_published = TRUE });
 
   add_input (clock, "clock", "MFTime", cyt_value_pack ("fff", 0.0, 0.0, 0.0));
   cyt_class_publish (clock, "running", "SFBool", cyt_value_new_int (TRUE));
@@ -147,6 +160,7 @@ cyt_kit_define (GHashTable *classes)
   cyt_class_publish (chart, "style", "SFString", cyt_value_new_string ("bars"))->rules = &style;
   cyt_class_publish (chart, "vantage", "SFVec3f", cyt_value_pack ("fff", 0.0, 1.6, 4.0));
   cyt_class_publish (chart, "rows", NULL, cyt_value_pack (""));
+  cyt_class_publish (chart, "worded_rows", NULL, cyt_value_pack (""));
   cyt_class_publish (chart, "refresh", "SFFloat", cyt_value_new_float (10));
   for (const char *const *name = (const char *[]){ "data", "x", "y", "z", NULL }; *name != NULL;
        name++)

@@ -10,7 +10,8 @@ static const char *const layouts[][2] = {
   { "Commands", "-t-c" }, { "Goal", "-t" },    { "Fail", "-t" },
 };
 
-static const char *const worded_properties[] = { "name", "description", "text", "rows", NULL };
+static const char *const worded_properties[] = { "name", "description", "text", "worded_rows",
+                                                 NULL };
 
 static CytValue *translate_one (CytValue *value, char kind, const CytLanguage *language);
 

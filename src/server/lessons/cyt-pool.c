@@ -96,8 +96,8 @@ update (gpointer user_data)
         }
     }
   if (cyt_store_can_save (course->realm->store)
-      && !cyt_value_equal (best, cyt_object_get (chart, "rows", NULL)))
-    cyt_realm_put (course->realm, chart, "rows", g_steal_pointer (&best));
+      && !cyt_value_equal (best, cyt_object_get (chart, "worded_rows", NULL)))
+    cyt_realm_put (course->realm, chart, "worded_rows", g_steal_pointer (&best));
   return G_SOURCE_REMOVE;
 }
 
