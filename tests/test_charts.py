@@ -141,6 +141,7 @@ def test_queries_only_read_the_worlds_own_files_within_limits(serve, join):
         ("link.db", "SELECT 1", "“link.db” must be"),
         ("facts.db", "SELECT c FROM t", "no such column: c"),
         ("facts.db", "SELECT 1; DROP TABLE t", one_select),
+        ("facts.db", "SELECT load_extension ('none')", "not authorized to use function"),
         ("facts.db", "SELECT ?", "one value for each"),
         ("facts.db", "PRAGMA table_list", one_select),
         ("facts.db", count + "count (*) FROM n", "more than a second"),

@@ -120,6 +120,11 @@ authorize (void *unused,
            const char *database,
            const char *view)
 {
+  /* Some builds of SQLite have these, which run native code. */
+  if (action == SQLITE_FUNCTION
+      && (g_ascii_strcasecmp (second, "load_extension") == 0
+          || g_ascii_strcasecmp (second, "fts3_tokenizer") == 0))
+    return SQLITE_DENY;
   return action == SQLITE_SELECT || action == SQLITE_READ || action == SQLITE_FUNCTION
              || action == SQLITE_RECURSIVE
            ? SQLITE_OK

@@ -139,6 +139,7 @@ on_answered (CytBuildPane *self, const char *text, gboolean is_fault)
 {
   cyt_label_show_text (self->message, text);
   cyt_widget_set_class (GTK_WIDGET (self->message), "failure", is_fault);
+  cyt_widget_set_class (GTK_WIDGET (self->message), "hint", !is_fault);
   if (text[0] != '\0')
     cyt_announce (GTK_WIDGET (self), text);
 }
