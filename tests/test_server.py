@@ -259,3 +259,12 @@ def test_a_data_folder_is_guarded(serve):
     assert "newer Cytosol" in run("cytosol-server", "--data", "class", status=1).stderr
     assert "loopback" in run("cytosol-server", "--data", "class", "--plain",
                              "--listen", "0.0.0.0:0", status=2).stderr
+
+
+@pytest.mark.parametrize("start", ["", "['\"', ", '[/* " */'])
+def test_json_that_is_nested_too_deeply_is_refused(start):
+    pathlib.Path("world.json").write_text(start + "[" * 1_000_000)
+    for arguments in (["--data", "class", "--world", "./", "--listen", "127.0.0.1:0"],
+                      ["check-lesson", "world.json"]):
+        done = run("cytosol-server", *arguments, status=1)
+        assert "world.json: lists are nested too deeply" in done.stderr + done.stdout

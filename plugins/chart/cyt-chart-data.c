@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "records/cyt-table.h"
+#include "wire/cyt-json-depth.h"
 
 #define MAX_COLUMNS 200
 /* What comes along with pasted text. The joiners are not among them, since words need those. */
@@ -366,28 +367,11 @@ read_records (JsonArray *records, GError **error)
   return cyt_value_new_list_take (g_steal_pointer (&rows));
 }
 
-/* The parser would recurse as deep as the brackets go. */
-static gboolean
-is_shallow (const char *text)
-{
-  gboolean is_in_string = FALSE;
-  int depth = 0;
-
-  for (const char *at = text; *at != '\0' && depth <= 64; at++)
-    if (is_in_string && at[0] == '\\' && at[1] != '\0')
-      at++;
-    else if (*at == '"')
-      is_in_string = !is_in_string;
-    else if (!is_in_string)
-      depth += (*at == '[' || *at == '{') - ((*at == ']' || *at == '}') && depth > 0);
-  return depth <= 64;
-}
-
 static CytValue *
 read_json (const char *text, GError **error)
 {
   g_autoptr (GError) fault = NULL;
-  g_autoptr (JsonNode) root = is_shallow (text) ? json_from_string (text, &fault) : NULL;
+  g_autoptr (JsonNode) root = cyt_json_is_shallow (text) ? json_from_string (text, &fault) : NULL;
 
   if (fault != NULL)
     return cyt_chart_refuse (error, _ ("This is not JSON: %s"), fault->message);

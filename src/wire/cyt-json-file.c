@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "wire/cyt-json-depth.h"
+
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 JsonParser *
@@ -16,6 +18,12 @@ cyt_json_file_parse (const char *path, GError **error)
 
   if (!g_file_get_contents (path, &text, NULL, error))
     return NULL;
+  if (!cyt_json_is_shallow (text))
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "%s: %s", path,
+                   _ ("lists are nested too deeply"));
+      return NULL;
+    }
   if (json_parser_load_from_data (
         parser, g_str_has_prefix (text, BYTE_ORDER_MARK) ? text + strlen (BYTE_ORDER_MARK) : text,
         -1, &fault))
