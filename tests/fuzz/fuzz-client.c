@@ -8,6 +8,7 @@
 #include "cyt-fuzz.h"
 #include "mol-vrml.h"
 #include "script/cyt-script-channel.h"
+#include "wire/cyt-frames.h"
 #include "wire/cyt-line-reader.h"
 #include "wire/cyt-message.h"
 #include "wire/cyt-value-text.h"
@@ -81,7 +82,25 @@ read_lines (const char *input, gsize length, gsize piece)
   return lines;
 }
 
-/* Telnet, lines, values and addresses. Where the network cuts the bytes must not matter. */
+static GString *
+read_frames (const char *input, gsize length, gsize piece)
+{
+  CytFrames *frames = cyt_frames_new ();
+  GString *data = g_string_new (NULL);
+
+  for (gsize at = 0; at < length; at += piece)
+    {
+      g_autofree guint8 *bytes = g_memdup2 (input + at, piece);
+
+      g_string_append_len (data, (char *) bytes, cyt_frames_unwrap (frames, bytes, piece));
+    }
+  cyt_frames_wrap (frames, data);
+  cyt_frames_free (frames);
+  return data;
+}
+
+/* WebSocket frames, telnet, lines, values and addresses. Where the network cuts the bytes must not
+ * matter. */
 static void
 fuzz_wire (const char *input, gsize length)
 {
@@ -89,6 +108,10 @@ fuzz_wire (const char *input, gsize length)
                       cut = read_lines (input, length, 1);
   g_auto (GStrv) lines = g_strsplit (whole->str, "\n", -1);
 
+  g_autoptr (GString) framed = read_frames (input, length, length),
+                      framed_cut = read_frames (input, length, 1);
+
+  g_assert_true (g_string_equal (framed, framed_cut));
   g_assert_cmpstr (whole->str, ==, cut->str);
   for (char **line = lines; *line != NULL; line++)
     {
