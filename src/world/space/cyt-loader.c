@@ -3,6 +3,7 @@
 #include "world/space/cyt-loader.h"
 
 #include <glib/gi18n-lib.h>
+#include <malloc.h>
 
 #include "geometry/cyt-stage.h"
 #include "vrml/cyt-uri.h"
@@ -10,6 +11,7 @@
 #include "world/space/cyt-decode-image.h"
 #include "world/space/cyt-shared-loads.h"
 
+#define TRIM_DELAY_SECONDS 2
 #define MAX_INLINE_DEPTH 32
 #define MAX_SCRIPT_SIZE ((gsize) 4 * 1024 * 1024)
 
@@ -20,6 +22,7 @@ struct _CytLoader
   CytAssets *assets;
   CytSharedLoads *documents, *images, *media;
   guint begun, ended;
+  guint trim_source;
 };
 
 /* A document with its EXTERNPROTOs and then, unless @wants_library, the model made from them. */
@@ -55,6 +58,7 @@ cyt_loader_finalize (GObject *object)
 {
   CytLoader *self = CYT_LOADER (object);
 
+  g_clear_handle_id (&self->trim_source, g_source_remove);
   g_object_unref (self->documents);
   g_object_unref (self->images);
   g_object_unref (self->media);
@@ -133,11 +137,26 @@ count_begun (CytLoader *self)
   g_signal_emit (self, progress_signal, 0);
 }
 
+/* Each loading thread has a heap of its own, in which glibc would keep what earlier rooms freed. */
+static gboolean
+give_memory_back (gpointer self)
+{
+  CYT_LOADER (self)->trim_source = 0;
+#ifdef __GLIBC__
+  malloc_trim (0);
+#endif
+  return G_SOURCE_REMOVE;
+}
+
 static void
 count_ended (CytLoader *self)
 {
   if (++self->ended == self->begun)
-    self->begun = self->ended = 0;
+    {
+      self->begun = self->ended = 0;
+      if (self->trim_source == 0)
+        self->trim_source = g_timeout_add_seconds (TRIM_DELAY_SECONDS, give_memory_back, self);
+    }
   g_signal_emit (self, progress_signal, 0);
 }
 
