@@ -70,11 +70,8 @@ def test_an_item_goes_into_the_bag_and_out_again(visit):
     assert other.expect("Emote")[2] == "picks up “box”."
     wait_for(lambda: not window.locate(MAGENTA), "the box to be out of sight")
 
-    def is_dropped():
-        window.do("key", "i", "key", "Tab", "key", "Return")
-        return other.watch(ids["box"])["location"] == ids["hall"]
-
-    wait_for(is_dropped, "the drop")
+    window.do("key", "i", "key", "Tab", "key", "Return")
+    wait_for(lambda: other.watch(ids["box"])["location"] == ids["hall"], "the drop")
     window.find(MAGENTA)
 
 

@@ -1,5 +1,6 @@
 """From a student's start page into a class, between computers on networks of their own."""
 
+import os
 import pathlib
 
 import pytest
@@ -89,8 +90,10 @@ def test_a_class_is_found_on_its_own_network_and_no_other(laptops, closing):
     office = closing(Computer(teacher))
     teacher.plug(office, "office", "10.2.0")
     folder, = (teacher.home / "data/cytosol/classes").iterdir()
+    # The slow unwinder lets leaks.supp tell GSSDP's leak from one of ours.
+    unwinding = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":fast_unwind_on_malloc=0"}
     server = closing(Program("cytosol-server", "--data", folder, "--listen", "10.1.0.1:7777",
-                             computer=teacher))
+                             computer=teacher, environment=unwinding))
     student.sees("Biología 2")
 
     # On her own laptop, she can ask it to keep her PIN in the keyring.

@@ -104,10 +104,14 @@ def test_scrolling_moves_and_turns_at_the_chosen_speed(mock, launch, speed):
 
 def test_the_field_of_view_changes_at_once(launch):
     window = launch(write_world(), **prefer())
-    usual = wait_for(lambda: width_of(RED, window.picture()), "the box")
+    # This picture may be from before the window had its full size.
+    first = wait_for(lambda: width_of(RED, window.picture()), "the box")
     prefer(field_of_view=1.5)
-    # tan(22.5°) / tan(33.75°)
-    wait_for(lambda: abs(width_of(RED, window.picture()) / usual - 0.62) < 0.02, "a smaller box")
+    wait_for(lambda: 0 < width_of(RED, window.picture()) < 0.9 * first, "a smaller box")
+    small = width_of(RED, window.picture())
+    prefer()
+    # tan(33.75°) / tan(22.5°)
+    wait_for(lambda: abs(width_of(RED, window.picture()) / small - 1.61) < 0.05, "the usual box")
 
 
 def test_with_reduced_motion_the_view_never_passes_in_between(launch):

@@ -90,6 +90,10 @@ cyt_choose_file (GtkWidget *owner,
 
   if (name != NULL)
     gtk_file_chooser_set_current_name (chooser, name);
+  /* It would open on Recent, where no folder can be made or typed. */
+  if (action == GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER)
+    gtk_file_chooser_set_current_folder (
+      chooser, g_get_user_special_dir (G_USER_DIRECTORY_DOCUMENTS) ?: g_get_home_dir ());
   gtk_file_chooser_set_do_overwrite_confirmation (chooser, TRUE);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   ask (chooser, G_CALLBACK (on_choice), (Question){ owner, NULL, chosen, user_data });
