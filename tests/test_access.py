@@ -1,7 +1,12 @@
 """The window through AT-SPI, as a screen reader has it, and from the keyboard."""
 
+import re
+import socket
+import types
+
 import pytest
 
+from support.learner import ORGANELLES, WireStudent
 from support.listener import finish_module_1
 from support.programs import wait_for
 from support.protocol import Client
@@ -32,10 +37,14 @@ def test_module_1_through_at_spi_alone(listen, gl):
     assert ("GL support disabled" in str(window.log)) == (gl == "disable")
 
 
-def check_controls(reader, window, sign):
-    """Each has a name, and the keyboard gets to each or to its group."""
+def check_controls(reader, window, sign, behind=frozenset()):
+    """Each has a name, and the keyboard gets to each or to its group. Those that were there
+    `behind` what has just opened are left out."""
     reader.sees(sign)
-    controls = {item: reader.role_of(item) for item in reader.list_controls()}
+    places = {item[:2] for item in behind}
+    controls = {item: reader.role_of(item) for item in reader.list_controls()
+                if item[:2] not in places}
+    assert controls
     assert [role for item, role in controls.items()
             if not item.name and role != "scroll pane"] == []
 
@@ -45,14 +54,25 @@ def check_controls(reader, window, sign):
         and not item.name.startswith(("Go to: ", "Use: "))}
 
     def has_visited_all():
-        window.do("key", "Tab")
         wanted.difference_update(reader.focused())
+        if wanted:
+            window.do("key", "Tab")
         return not wanted
 
     try:
         reader.wait_for(has_visited_all, "Tab")
     finally:
         assert [item.name for item in wanted] == []
+
+
+def check_popup(reader, window, opener, sign, is_window=False):
+    behind = reader.list_controls()
+    reader.press(opener)
+    if is_window:
+        window.enter_dialog()
+    check_controls(reader, window, sign, behind)
+    window.do("key", "Escape")
+    window.leave_dialog()
 
 
 def test_each_control_has_a_name_and_a_keyboard_path(listen):
@@ -81,6 +101,62 @@ def test_the_preferences_have_names_and_a_keyboard_path(listen):
     check_controls(reader, window, "Text size")
     reader.press("Controls")
     check_controls(reader, window, "Forward: W")
+    reader.press("Plugins")
+    check_controls(reader, window, ".*Portal")
+
+
+def test_the_teachers_pages_have_names_and_a_keyboard_path(listen, closing):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        address = f"127.0.0.1:{spare.getsockname()[1]}"
+    reader, window = listen(GDK_GL="disable", CYTOSOL_HOST_ADDRESS=address)
+    reader.press(".*Host a Class")
+    reader.write("New Class", "Biology")
+    check_controls(reader, window, "Create")
+    reader.press("Create")
+    reader.sees("0 students")
+    reader.wait_for(lambda: window.do("key", "Tab") or ORGANELLES in (
+        item.name for item in reader.focused()), "Tab to reach the lessons")
+    window.do("key", "space")
+    for count, name in enumerate(("Alder", "Birch"), 1):
+        reader.write("New student’s ID", str(count))
+        reader.write("New student’s name", name)
+        reader.press("Add")
+        reader.sees(f"{count} student")
+    check_controls(reader, window, "Birch")
+
+    pins = [item.name for item in reader.items() if re.fullmatch(r"\d{6}", item.name)]
+    reader.press("Start Class")
+    reader.sees("Students in: 0 of 2")
+    server = types.SimpleNamespace(url=f"cytosol://{address}")
+    for number, pin in enumerate(pins, 1):
+        student = closing(WireStudent(server, f'connect "{number}" "{pin}"'))
+        student.choose_lesson(ORGANELLES)
+        student.reach("Specimen B")
+    check_controls(reader, window, "Students in: 2 of 2")
+    for opener, sign in (("Alder$", "One Item Fewer"), ("Allow", "Chat"), ("Announce", "Send")):
+        check_popup(reader, window, opener, sign)
+    check_popup(reader, window, "Project", "Class code", is_window=True)
+
+    reader.press("Marks$")
+    # Up and Down move between students, and Tab stays with the one who is chosen.
+    check_controls(reader, window, "Specimen A: ",
+                   [item for item in reader.list_controls() if item.name.startswith("Birch")])
+    behind = reader.list_controls()
+    reader.press("Scores")
+    check_controls(reader, window, "Give instead", behind)
+
+
+def test_the_bag_map_files_and_avatars_have_names_and_a_keyboard_path(serve, listen):
+    server = serve("--plain", "--guests", world="playground")
+    reader, window = listen(server.url.replace("//", "//guest@"))
+    reader.sees("Use: Field guide")
+    check_popup(reader, window, "Map$", "Choose a place")
+    check_popup(reader, window, "Avatar", "Shape and colour", is_window=True)
+    for control in ("Use: Field guide", "Pick Up", "Bag$"):
+        reader.press(control)
+    check_controls(reader, window, "Drop: Field guide")
+    reader.press("Open: Field guide")
+    check_controls(reader, window, "Save…")
 
 
 def test_the_building_tools_have_names_and_a_keyboard_path(serve, listen):

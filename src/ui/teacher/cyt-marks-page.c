@@ -8,7 +8,7 @@
 #include "records/cyt-gradebook.h"
 #include "ui/cyt-dialogs.h"
 #include "ui/cyt-widgets.h"
-#include "ui/panels/cyt-entry-view.h"
+#include "ui/panels/cyt-rows.h"
 #include "ui/teacher/cyt-answer-row.h"
 #include "ui/teacher/cyt-class-chart.h"
 #include "ui/teacher/cyt-score-sheet.h"
@@ -26,7 +26,8 @@ struct _CytMarksPage
 
   CytClassroom *classroom;
   GCancellable *cancellable;
-  char *lesson_id; /* whose scores are shown */
+  gconstpointer chosen_row; /* only to compare */
+  char *lesson_id;          /* whose scores are shown */
 };
 
 G_DEFINE_FINAL_TYPE (CytMarksPage, cyt_marks_page, GTK_TYPE_BOX)
@@ -44,10 +45,10 @@ create_entry (gpointer entry, gpointer student)
                        || (prefix != NULL && g_str_has_prefix (id, prefix));
 
   /* A list shows each row that its model gives it, so the others are rows of no height. */
-  return g_object_new (
-    GTK_TYPE_LIST_BOX_ROW, "child",
-    is_wanted ? cyt_entry_view_new (entry) : gtk_box_new (GTK_ORIENTATION_VERTICAL, 0),
-    "activatable", FALSE, "can-focus", is_wanted, "name", is_wanted ? NULL : "other-work", NULL);
+  return is_wanted ? cyt_entry_row_new (entry, NULL)
+                   : g_object_new (GTK_TYPE_LIST_BOX_ROW, "child",
+                                   gtk_box_new (GTK_ORIENTATION_VERTICAL, 0), "activatable", FALSE,
+                                   "can-focus", FALSE, "name", "other-work", NULL);
 }
 
 static void
@@ -76,6 +77,16 @@ show_chosen (CytMarksPage *self)
                      cyt_score_sheet_new (self->classroom, student));
 }
 
+/* The list says so again whenever the focus passes, and a half-typed score must outlast that. */
+static void
+on_row_selected (CytMarksPage *self, GtkListBoxRow *row)
+{
+  if (row == self->chosen_row)
+    return;
+  self->chosen_row = row;
+  show_chosen (self);
+}
+
 static void
 on_details_changed (GtkWidget *whose, GParamSpec *property, GtkStack *details)
 {
@@ -102,6 +113,19 @@ on_leaving (GtkListBoxRow *row, int direction, CytMarksPage *self)
   if (!begin_marking_from (self, gtk_list_box_row_get_index (row) + direction, direction)
       && direction > 0)
     gtk_widget_grab_focus (self->export_button);
+}
+
+/* Tab leaves the list. Were it to go through every row, it would choose each student in turn, and
+ * only the last one's evidence and scores could be reached. */
+static gboolean
+on_answers_focus (GtkWidget *list, GtkDirectionType direction)
+{
+  GtkWidget *row = gtk_container_get_focus_child (GTK_CONTAINER (list));
+
+  if (row == NULL || (direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD))
+    return FALSE;
+  g_signal_stop_emission_by_name (list, "focus");
+  return gtk_widget_child_focus (row, direction);
 }
 
 static GtkWidget *
@@ -270,7 +294,7 @@ cyt_marks_page_class_init (CytMarksPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytMarksPage, scores_box);
   gtk_widget_class_bind_template_child (widget_class, CytMarksPage, chart_box);
   gtk_widget_class_bind_template_child (widget_class, CytMarksPage, export_button);
-  gtk_widget_class_bind_template_callback (widget_class, show_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
   gtk_widget_class_bind_template_callback (widget_class, on_details_changed);
 }
 
@@ -285,6 +309,7 @@ cyt_marks_page_init (CytMarksPage *self)
   self->cancellable = g_cancellable_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "marks", G_ACTION_GROUP (actions));
+  g_signal_connect (self->answers, "focus", G_CALLBACK (on_answers_focus), NULL);
   gtk_container_set_focus_vadjustment (GTK_CONTAINER (self->answers),
                                        gtk_scrolled_window_get_vadjustment (self->scroller));
 }

@@ -260,8 +260,7 @@ static GtkWidget *
 create_row (gpointer item, gpointer user_data)
 {
   CytRosterPage *self = user_data;
-  GtkWidget *row =
-              g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "can-focus", FALSE, NULL),
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, NULL),
             *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 18);
   GtkWidget *renew =
     g_object_new (GTK_TYPE_BUTTON, "label", _ ("New PIN"), "action-name", "student.pin", NULL);
@@ -286,6 +285,7 @@ create_row (gpointer item, gpointer user_data)
   gtk_container_add (GTK_CONTAINER (box), renew);
   gtk_container_add (GTK_CONTAINER (box), delete);
   gtk_container_add (GTK_CONTAINER (row), box);
+  cyt_container_name_by_content (row);
   cyt_student_actions_insert (row, self->classroom, item);
   gtk_widget_show_all (row);
   return row;
