@@ -179,6 +179,28 @@ cyt_scrolled_window_follow_end (GtkScrolledWindow *window)
                          follower_free, 0);
 }
 
+static void
+steady_scrollbars (GtkWidget *widget, gpointer unused)
+{
+  if (GTK_IS_SCROLLED_WINDOW (widget))
+    {
+      /* When the content only just overflows, GTK can show both bars, whatever the policy says. */
+      GtkWidget *sideways = gtk_scrolled_window_get_hscrollbar (GTK_SCROLLED_WINDOW (widget));
+
+      gtk_scrolled_window_set_overlay_scrolling (GTK_SCROLLED_WINDOW (widget), FALSE);
+      gtk_widget_set_no_show_all (sideways, TRUE);
+      gtk_widget_hide (sideways);
+    }
+  else if (GTK_IS_CONTAINER (widget))
+    gtk_container_foreach (GTK_CONTAINER (widget), steady_scrollbars, NULL);
+}
+
+void
+cyt_widget_steady_scrollbars (GtkWidget *widget)
+{
+  steady_scrollbars (widget, NULL);
+}
+
 GtkWidget *
 cyt_button_name (GtkWidget *button, const char *action, const char *name)
 {

@@ -35,6 +35,9 @@ void cyt_container_name_by_content (GtkWidget *container);
 /* Names a row's button "@action: @name" to a screen reader and in a tooltip. Returns: @button */
 GtkWidget *cyt_button_name (GtkWidget *button, const char *action, const char *name);
 
+/* Gives each scroller in @widget an upright bar that does not fade. It shows that there is more,
+ * and beside the view each step of a fade would draw the whole window again. */
+void cyt_widget_steady_scrollbars (GtkWidget *widget);
 /* Keeps the end in view as the content grows, unless the user has scrolled away from it. */
 void cyt_scrolled_window_follow_end (GtkScrolledWindow *window);
 

@@ -388,10 +388,6 @@ cyt_form_pane_init (CytFormPane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 
-  /* When a form only just overflows, GTK can show both bars, whatever the policy says. */
-  GtkWidget *sideways = gtk_scrolled_window_get_hscrollbar (self->scroller);
-
-  gtk_widget_set_no_show_all (sideways, TRUE);
-  gtk_widget_hide (sideways);
+  cyt_widget_steady_scrollbars (GTK_WIDGET (self));
   self->actions = g_ptr_array_new ();
 }

@@ -150,5 +150,6 @@ static void
 cyt_sidebar_init (CytSidebar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  cyt_widget_steady_scrollbars (GTK_WIDGET (self));
   cyt_goal_list_prepare (self->goals);
 }
