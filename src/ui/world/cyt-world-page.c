@@ -85,6 +85,10 @@ show_hint (CytWorldPage *self)
 
   gtk_label_set_text (self->status, self->description ?: usual);
   cyt_widget_add_class (GTK_WIDGET (self->status), GTK_STYLE_CLASS_DIM_LABEL);
+
+  /* What the pointer was over may have been left in another room. */
+  if (gtk_widget_get_has_tooltip (GTK_WIDGET (self->view)))
+    gtk_widget_set_tooltip_text (GTK_WIDGET (self->view), NULL);
 }
 
 static void
