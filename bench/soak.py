@@ -36,7 +36,8 @@ def soak(stack: contextlib.ExitStack, minutes: float, changes: int) -> None:
                             environment=prefer(pause_animations="true")))
     window.wait_for_title("Laboratory")
 
-    print("| Changes | Server, MiB | Descriptors | Window, MiB | Descriptors |\n" + "|--:" * 5 + "|")
+    print("| Changes | Server, MiB | Descriptors | Window, MiB | Descriptors |")
+    print("|--:" * 5 + "|")
     began = time.monotonic()
     for change in range(1, changes + 1):
         station, place = list(STATIONS.items())[change // 2 % len(STATIONS)]

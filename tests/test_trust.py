@@ -18,7 +18,8 @@ PLAYLISTS = {
     "list.mpd": '<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011" type="static" '
                 'mediaPresentationDuration="PT1S" profiles="urn:mpeg:dash:profile:isoff-on-demand:'
                 '2011"><Period><AdaptationSet mimeType="audio/mp4"><Representation id="1" '
-                'bandwidth="1"><BaseURL>%s</BaseURL></Representation></AdaptationSet></Period></MPD>',
+                'bandwidth="1"><BaseURL>%s</BaseURL></Representation></AdaptationSet></Period>'
+                '</MPD>',
 }
 
 
