@@ -43,10 +43,17 @@ class Teacher:
 
     def open_window(self):
         self.window = self.closing(Window(self.display, environment={
-            "CYTOSOL_HOST_ADDRESS": f"127.0.0.1:{self.port}", **self.reader.environment}))
+            "CYTOSOL_HOST_ADDRESS": f"127.0.0.1:{self.port}", "G_DEBUG": "",
+            **self.reader.environment}))
         self.press(".*Host a Class")
 
+    def check_log(self):
+        """GTK's file chooser logs a critical if a key comes up before its entry is shown."""
+        assert [line for line in self.window.log.lines if re.search("CRITICAL|arkup", line)
+                and "WIDGET_REALIZED_FOR_EVENT" not in line] == []
+
     def crash(self):
+        self.check_log()
         self.window.expected_status = -signal.SIGKILL
         for pid in (*self.window.children(), self.window.process.pid):
             os.kill(int(pid), signal.SIGKILL)
@@ -57,11 +64,10 @@ class Teacher:
 
     def choose_file(self, name):
         self.window.enter_dialog()
-        # GTK logs a critical if a key comes up before the entry that it has opened is shown.
-        self.window.do("keydown", "ctrl+l")
+        self.key("ctrl+l")
         self.reader.wait_for(
             lambda: "text" in map(self.reader.role_of, self.reader.focused()), "the entry")
-        self.window.do("keyup", "ctrl+l", "key", "ctrl+a")
+        self.key("ctrl+a")
         self.window.type(str(pathlib.Path(name).resolve()), then=None)
         # The chooser ignores Enter until it has looked at the folder.
         wait_for(lambda: len(self.window.toplevels()) == 1 or self.key("Return"), "a choice")
@@ -234,4 +240,4 @@ def test_a_whole_period(closing):
     teacher.press("Delete Class")
     teacher.confirm("d")
     wait_for(lambda: not folder.exists())
-    assert not re.search("CRITICAL|arkup", str(teacher.window.log))
+    teacher.check_log()

@@ -141,7 +141,7 @@ place (CytStage *self, CytPlacement *parent, const CytNode *child, CytPlacementF
       g_ptr_array_add (list, placement);
       placement->slot = list->len;
     }
-  if (list == self->local_lights && self->local_lights->len == MAX_LOCAL_LIGHTS)
+  if (node->type->trait == CYT_TRAIT_LIGHT && placement->slot == MAX_LOCAL_LIGHTS)
     cyt_node_warn (node, _ ("the scene has %d point and spot lights; any more are left out"),
                    MAX_LOCAL_LIGHTS);
   if (++self->n_placements == CYT_STAGE_MAX_PLACEMENTS)

@@ -107,9 +107,12 @@ class Window(Program):
     def confirm_code(self, code):
         """It asks for one group, by chance. Enter does nothing after a wrong one."""
         self.enter_dialog()
+        # Once the dialog has gone, keys go to what is under the pointer.
+        self.do("windowmove", "--sync", self.id, 0, 20, "mousemove", 0, 0)
         for group in code.split("-"):
             self.do("key", "ctrl+a")
             self.type(group.lower())
+        self.do("windowmove", "--sync", self.id, 0, 0)
         self.leave_dialog()
 
     def stop(self):
