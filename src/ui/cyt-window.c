@@ -1,55 +1,18 @@
 #include "config.h"
 
-#include "ui/cyt-window.h"
-
 #include <glib/gi18n.h>
 
-#include "ui/cyt-dialogs.h"
-#include "ui/cyt-local-server.h"
 #include "ui/cyt-widgets.h"
+#include "ui/cyt-window-private.h"
 #include "ui/join/cyt-code-dialog.h"
-#include "ui/join/cyt-join-form.h"
 #include "ui/join/cyt-saved-login.h"
-#include "ui/teacher/cyt-class-page.h"
-#include "ui/teacher/cyt-host-page.h"
 #include "ui/teacher/cyt-saved-classes.h"
-#include "ui/world/cyt-world-page.h"
-#include "ui/world/cyt-world-tools.h"
-#include "vrml/cyt-uri.h"
 #include "world/session/cyt-known-servers.h"
 
 /* The one account on the server for playing alone. Its records are kept under this name. */
 #define SOLO_NAME N_ ("Student")
 /* If that server has died, nobody else will start it again. */
 #define OWN_SERVER_PERSISTENCE_SECONDS 2
-
-struct _CytWindow
-{
-  GtkApplicationWindow parent_instance;
-
-  GtkHeaderBar *header;
-  GtkWidget *back, *sidebar_button, *hand_button, *play_button;
-  CytWorldTools *tools;
-  GtkStack *pages;
-  GtkLabel *start_failure, *busy_label;
-  GtkSpinner *spinner;
-  CytJoinForm *join_form;
-  CytHostPage *host_page;
-  CytClassPage *class_page;
-  CytWorldPage *world_page;
-
-  CytLocalServer *local_server;
-  GCancellable *cancellable; /* for the present visit */
-  CytSession *session;
-  CytSession *joining; /* becomes the session, so a lost one stays in sight until then */
-  CytAddress *address; /* with the name and password, for joining again */
-  char *name, *password;
-  CytLocalWorld *local_world;
-  gboolean has_own_server;
-  char *class_folder; /* if that server hosts a class */
-  GtkWidget *code_dialog;
-  gboolean is_closing;
-};
 
 G_DEFINE_FINAL_TYPE (CytWindow, cyt_window, GTK_TYPE_APPLICATION_WINDOW)
 
@@ -79,8 +42,8 @@ show_world_controls (CytWindow *self)
   gtk_widget_set_visible (GTK_WIDGET (self->tools), shows_world);
 }
 
-static void
-show_page (CytWindow *self, const char *page, const char *title)
+void
+cyt_window_show_page (CytWindow *self, const char *page, const char *title)
 {
   gtk_stack_set_visible_child_name (self->pages, page);
   gtk_window_set_title (GTK_WINDOW (self), title);
@@ -95,8 +58,8 @@ show_page (CytWindow *self, const char *page, const char *title)
   enable_action (self, "open", self->session == NULL);
 }
 
-static void
-end_visit (CytWindow *self)
+void
+cyt_window_end_visit (CytWindow *self)
 {
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
@@ -117,36 +80,36 @@ end_visit (CytWindow *self)
 static void
 begin_visit (CytWindow *self, const char *progress)
 {
-  end_visit (self);
+  cyt_window_end_visit (self);
   self->cancellable = g_cancellable_new ();
   gtk_label_set_text (self->busy_label, progress);
-  show_page (self, "busy", _ ("Cytosol"));
+  cyt_window_show_page (self, "busy", _ ("Cytosol"));
 }
 
-static void
-show_start (CytWindow *self, const char *failure)
+void
+cyt_window_show_start (CytWindow *self, const char *failure)
 {
-  end_visit (self);
+  cyt_window_end_visit (self);
   cyt_local_server_stop (self->local_server);
   cyt_join_form_forget_student (self->join_form);
   cyt_label_show_text (self->start_failure, failure);
-  show_page (self, "start", _ ("Cytosol"));
+  cyt_window_show_page (self, "start", _ ("Cytosol"));
   gtk_widget_grab_focus (self->play_button);
 }
 
-static void
-show_join_form (CytWindow *self, const char *failure)
+void
+cyt_window_show_join_form (CytWindow *self, const char *failure)
 {
-  end_visit (self);
-  show_page (self, "join", _ ("Cytosol"));
+  cyt_window_end_visit (self);
+  cyt_window_show_page (self, "join", _ ("Cytosol"));
   cyt_join_form_present (self->join_form, failure);
 }
 
 static void
 show_host_page (CytWindow *self, const char *failure)
 {
-  end_visit (self);
-  show_page (self, "host", _ ("Cytosol"));
+  cyt_window_end_visit (self);
+  cyt_window_show_page (self, "host", _ ("Cytosol"));
   cyt_host_page_present (self->host_page, failure);
 }
 
@@ -227,7 +190,7 @@ on_joined (CytWindow *self)
   g_signal_connect_object (cyt_session_get_panel (self->session, CYT_PANEL_NEARBY), "items-changed",
                            G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
   cyt_world_tools_set_space (self->tools, cyt_session_get_space (self->session), NULL);
-  show_page (self, "world", title ?: _ ("Cytosol"));
+  cyt_window_show_page (self, "world", title ?: _ ("Cytosol"));
   cyt_world_page_show_session (self->world_page, self->session);
 }
 
@@ -254,10 +217,10 @@ on_ended (CytWindow *self, const GError *error)
   else if (self->class_folder != NULL)
     show_host_page (self, error->message);
   else if (self->has_own_server)
-    show_start (self, error->message);
+    cyt_window_show_start (self, error->message);
   else
     {
-      show_join_form (self, NULL);
+      cyt_window_show_join_form (self, NULL);
       cyt_join_form_explain (self->join_form, address, error);
     }
 }
@@ -373,7 +336,7 @@ on_host_chosen (CytWindow *self)
 static void
 on_join_chosen (CytWindow *self)
 {
-  show_join_form (self, NULL);
+  cyt_window_show_join_form (self, NULL);
 }
 
 static void
@@ -386,109 +349,6 @@ on_rejoin (CytWindow *self)
     connect_to (self, self->address, &(CytLogin){ self->name, self->password });
 }
 
-/* A file */
-
-static void
-on_file_loaded (CytWindow *self)
-{
-  const GError *error = cyt_local_world_get_error (self->local_world);
-
-  if (error == NULL)
-    return;
-
-  g_autofree char *failure =
-    g_strdup_printf (_ ("“%s” could not be opened.\n%s"),
-                     cyt_local_world_get_name (self->local_world), error->message);
-
-  g_message ("%s", error->message);
-  show_start (self, failure);
-}
-
-static void
-open_file (CytWindow *self, GFile *file)
-{
-  end_visit (self);
-  self->local_world = cyt_local_world_new (file);
-  cyt_local_world_watch (self->local_world);
-  cyt_local_world_frame_when_loaded (self->local_world);
-  g_signal_connect_object (self->local_world, "loaded", G_CALLBACK (on_file_loaded), self,
-                           G_CONNECT_SWAPPED);
-
-  /* At once, since loading may need the user's consent to reach the network. */
-  cyt_world_tools_set_space (self->tools, cyt_local_world_get_space (self->local_world),
-                             self->local_world);
-  show_page (self, "world", cyt_local_world_get_name (self->local_world));
-  cyt_world_page_show_space (self->world_page, cyt_local_world_get_space (self->local_world));
-}
-
-static void
-on_file_linked (CytWindow *self, const char *link)
-{
-  g_autofree char *uri = g_strdup (link);
-  g_autofree char *viewpoint = cyt_uri_take_fragment (uri);
-  g_autoptr (GFile) file = g_file_new_for_uri (uri);
-  g_autofree char *name = cyt_uri_for_display (uri);
-
-  if (g_regex_match_simple ("\\.(wrl|wrz|vrml)(\\.gz)?$", uri, G_REGEX_CASELESS, 0))
-    {
-      open_file (self, file);
-      cyt_local_world_start_at (self->local_world, viewpoint);
-    }
-  else
-    cyt_space_add_problem (
-      cyt_local_world_get_space (self->local_world), TRUE,
-      _ ("This link leads to a file that is not a world, so it has not been opened."), name);
-}
-
-static void
-on_next_viewpoint (CytWindow *self)
-{
-  cyt_world_tools_go_to_next_viewpoint (self->tools);
-}
-
-static void
-on_file_chosen (GtkWidget *self, GFile *file, gpointer unused)
-{
-  open_file (CYT_WINDOW (self), file);
-}
-
-static void
-add_filter (GtkFileChooser *chooser, const char *name, const char *const *patterns)
-{
-  GtkFileFilter *filter = gtk_file_filter_new ();
-
-  gtk_file_filter_set_name (filter, name);
-  for (; *patterns != NULL; patterns++)
-    gtk_file_filter_add_pattern (filter, *patterns);
-  gtk_file_chooser_add_filter (chooser, filter);
-}
-
-static void
-choose_file (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  GtkFileChooser *chooser = cyt_choose_file (self, _ ("Open a World"), GTK_FILE_CHOOSER_ACTION_OPEN,
-                                             NULL, on_file_chosen, NULL);
-
-  add_filter (chooser, _ ("VRML worlds"),
-              (const char *[]){ "*.wrl", "*.WRL", "*.wrz", "*.wrl.gz", "*.vrml", NULL });
-  add_filter (chooser, _ ("All files"), (const char *[]){ "*", NULL });
-}
-
-void
-cyt_window_go_to (CytWindow *self, const char *target)
-{
-  g_autoptr (GFile) file =
-    cyt_address_has_scheme (target) ? NULL : g_file_new_for_commandline_arg (target);
-
-  if (file != NULL)
-    {
-      open_file (self, file);
-      return;
-    }
-  show_join_form (self, NULL);
-  cyt_join_form_take_url (self->join_form, target);
-}
-
 /* Leaving */
 
 static void
@@ -497,7 +357,7 @@ on_ready_to_leave (CytWindow *self)
   if (self->is_closing)
     gtk_widget_destroy (GTK_WIDGET (self));
   else
-    show_start (self, NULL);
+    cyt_window_show_start (self, NULL);
 }
 
 static void
@@ -536,7 +396,7 @@ cyt_window_destroy (GtkWidget *widget)
 
   /* This runs more than once, and the children are there only the first time. */
   if (self->local_server != NULL)
-    end_visit (self);
+    cyt_window_end_visit (self);
   g_clear_object (&self->local_server);
   GTK_WIDGET_CLASS (cyt_window_parent_class)->destroy (widget);
 }
@@ -577,15 +437,17 @@ cyt_window_class_init (CytWindowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_join_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_join_submitted);
   gtk_widget_class_bind_template_callback (widget_class, on_rejoin);
-  gtk_widget_class_bind_template_callback (widget_class, on_file_linked);
-  gtk_widget_class_bind_template_callback (widget_class, on_next_viewpoint);
+  gtk_widget_class_bind_template_callback_full (widget_class, "on_file_linked",
+                                                G_CALLBACK (cyt_window_on_file_linked));
+  gtk_widget_class_bind_template_callback_full (widget_class, "on_next_viewpoint",
+                                                G_CALLBACK (cyt_window_on_next_viewpoint));
   gtk_widget_class_bind_template_callback (widget_class, on_ready_to_leave);
 }
 
 static void
 cyt_window_init (CytWindow *self)
 {
-  static const GActionEntry actions[] = { { "open", choose_file },
+  static const GActionEntry actions[] = { { "open", cyt_window_choose_file },
                                           { "leave", leave },
                                           { "panel", show_panel, "s" } };
 
@@ -602,7 +464,7 @@ cyt_window_init (CytWindow *self)
                           "enabled", self->hand_button, "visible", G_BINDING_SYNC_CREATE);
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  show_start (self, NULL);
+  cyt_window_show_start (self, NULL);
 }
 
 CytWindow *

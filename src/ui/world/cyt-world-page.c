@@ -1,52 +1,18 @@
 #include "config.h"
 
-#include "ui/world/cyt-world-page.h"
-
 #include <glib/gi18n.h>
 
-#include "ui/building/cyt-build-pane.h"
 #include "ui/cyt-announcer.h"
 #include "ui/cyt-widgets.h"
 #include "ui/panels/cyt-directive-window.h"
-#include "ui/panels/cyt-form-pane.h"
-#include "ui/panels/cyt-goal-bar.h"
-#include "ui/panels/cyt-sidebar.h"
 #include "ui/preferences/cyt-hotkeys.h"
-#include "ui/travel/cyt-travel-bar.h"
-#include "ui/world/cyt-view.h"
+#include "ui/world/cyt-world-page-private.h"
 #include "world/panels/cyt-album.h"
 #include "world/panels/cyt-guide.h"
 
-struct _CytWorldPage
-{
-  GtkBox parent_instance;
-
-  GtkWidget *lost_bar, *consent_bar, *link_bar, *problem_bar, *progress, *windows_area;
-  GtkLabel *lost_label, *consent_label, *link_label, *problem_label, *status, *gl_cause;
-  GtkProgressBar *progress_bar;
-  GtkStack *view_stack;
-  CytView *view;
-  GtkBox *windows;
-  CytFormPane *form_pane;
-  CytBuildPane *build_pane;
-  GtkWidget *build_button;
-  CytGoalBar *goal_bar;
-  CytTravelBar *travel_bar;
-  GtkRevealer *sidebar_revealer;
-  CytSidebar *sidebar;
-
-  CytSpace *space;
-  CytSession *session;
-  gboolean chat_began_in_view;
-  gboolean is_leaving; /* once the drafts are saved */
-  char *link;          /* on offer */
-  char *description;   /* a script's */
-  GQueue origins;      /* that await consent; the first is being asked about */
-};
-
 G_DEFINE_FINAL_TYPE (CytWorldPage, cyt_world_page, GTK_TYPE_BOX)
 
-static guint file_linked_signal, next_viewpoint_signal, rejoin_signal, ready_to_leave_signal;
+static guint next_viewpoint_signal, ready_to_leave_signal;
 
 /* The strip under the view */
 
@@ -134,130 +100,6 @@ show_progress (CytWorldPage *self)
 
   gtk_widget_set_visible (self->progress, cyt_loader_is_busy (loader));
   gtk_progress_bar_set_fraction (self->progress_bar, cyt_loader_get_progress (loader));
-}
-
-/* Messages above the view */
-
-static void
-on_gl_failed (CytWorldPage *self, const char *cause)
-{
-  g_message ("%s", cause);
-  gtk_label_set_text (self->gl_cause, cause);
-  gtk_stack_set_visible_child_name (self->view_stack, "no-gl");
-  gtk_widget_hide (GTK_WIDGET (self->status));
-}
-
-static void
-on_problems_changed (CytWorldPage *self, guint position, guint removed, guint added)
-{
-  if (removed > 0)
-    gtk_widget_hide (self->problem_bar);
-  for (guint i = position; i < position + added; i++)
-    {
-      g_autoptr (CytProblem) problem =
-        g_list_model_get_item (cyt_space_get_problems (self->space), i);
-
-      if (problem->is_serious)
-        {
-          gtk_label_set_text (self->problem_label, problem->sentence);
-          gtk_widget_show (self->problem_bar);
-        }
-    }
-}
-
-static CytOrigins *
-get_origins (CytWorldPage *self)
-{
-  return cyt_assets_get_origins (cyt_space_get_assets (self->space));
-}
-
-static void
-ask_for_consent (CytWorldPage *self)
-{
-  g_autofree char *question =
-    g_strdup_printf (_ ("This world wants to load files from %s."),
-                     (const char *) g_queue_peek_head (&self->origins) ?: "");
-
-  gtk_label_set_text (self->consent_label, question);
-  gtk_widget_set_visible (self->consent_bar, self->origins.length > 0);
-}
-
-static void
-on_consent_needed (CytWorldPage *self, const char *origin)
-{
-  g_queue_push_tail (&self->origins, g_strdup (origin));
-  ask_for_consent (self);
-}
-
-static void
-on_consent_response (CytWorldPage *self, int response)
-{
-  g_autofree char *origin = g_queue_pop_head (&self->origins);
-
-  /* An old world may name a dozen dead sites, and one no is enough. */
-  if (response != GTK_RESPONSE_YES)
-    {
-      g_signal_handlers_disconnect_by_data (get_origins (self), self);
-      g_queue_clear_full (&self->origins, g_free);
-    }
-
-  ask_for_consent (self);
-  gtk_widget_grab_focus (GTK_WIDGET (self->view));
-  if (response == GTK_RESPONSE_YES)
-    cyt_origins_decide (get_origins (self), origin, TRUE);
-  else
-    cyt_origins_abandon (get_origins (self));
-}
-
-/* Nothing but the user's own click starts another program. */
-static void
-on_link_followed (CytWorldPage *self, const char *uri)
-{
-  g_autofree char *origin = cyt_origin_of (uri);
-  g_autofree char *question =
-    g_strdup_printf (_ ("This link leads to a page at %s."), origin ?: "");
-
-  if (origin == NULL)
-    {
-      g_signal_emit (self, file_linked_signal, 0, uri);
-      return;
-    }
-
-  g_free (self->link);
-  self->link = g_strdup (uri);
-  gtk_label_set_text (self->link_label, question);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->link_label), uri);
-  gtk_widget_show (self->link_bar);
-}
-
-static void
-on_link_response (CytWorldPage *self, int response)
-{
-  g_autoptr (GError) error = NULL;
-
-  gtk_widget_hide (self->link_bar);
-  gtk_widget_grab_focus (GTK_WIDGET (self->view));
-  if (response == GTK_RESPONSE_OK
-      && !gtk_show_uri_on_window (GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))),
-                                  self->link, GDK_CURRENT_TIME, &error))
-    cyt_space_add_problem (self->space, TRUE, _ ("No web browser could be started."),
-                           error->message);
-}
-
-static void
-on_lost_response (CytWorldPage *self)
-{
-  g_signal_emit (self, rejoin_signal, 0);
-}
-
-void
-cyt_world_page_show_disconnection (CytWorldPage *self, const char *message, gboolean is_final)
-{
-  gtk_label_set_text (self->lost_label, message ?: "");
-  gtk_widget_set_visible (gtk_info_bar_get_action_area (GTK_INFO_BAR (self->lost_bar)), is_final);
-  gtk_info_bar_set_message_type (GTK_INFO_BAR (self->lost_bar),
-                                 is_final ? GTK_MESSAGE_ERROR : GTK_MESSAGE_WARNING);
-  gtk_widget_set_visible (self->lost_bar, message != NULL);
 }
 
 /* The windows that directives open */
@@ -437,16 +279,18 @@ cyt_world_page_show_space (CytWorldPage *self, CytSpace *space)
   self->space = space;
   g_signal_connect_swapped (space, "mode-changed", G_CALLBACK (show_hint), self);
   g_signal_connect_swapped (space, "described", G_CALLBACK (on_described), self);
-  g_signal_connect_swapped (space, "link-followed", G_CALLBACK (on_link_followed), self);
-  g_signal_connect_swapped (problems, "items-changed", G_CALLBACK (on_problems_changed), self);
+  g_signal_connect_swapped (space, "link-followed", G_CALLBACK (cyt_world_page_on_link_followed),
+                            self);
+  g_signal_connect_swapped (problems, "items-changed",
+                            G_CALLBACK (cyt_world_page_on_problems_changed), self);
   g_signal_connect_swapped (cyt_space_get_loader (space), "progress", G_CALLBACK (show_progress),
                             self);
-  g_signal_connect_swapped (get_origins (self), "consent-needed", G_CALLBACK (on_consent_needed),
-                            self);
+  g_signal_connect_swapped (cyt_world_page_get_origins (self), "consent-needed",
+                            G_CALLBACK (cyt_world_page_on_consent_needed), self);
 
   show_hint (self);
   show_progress (self);
-  on_problems_changed (self, 0, 0, g_list_model_get_n_items (problems));
+  cyt_world_page_on_problems_changed (self, 0, 0, g_list_model_get_n_items (problems));
   cyt_view_set_space (self->view, space);
   gtk_widget_grab_focus (GTK_WIDGET (self->view));
 }
@@ -488,7 +332,8 @@ cyt_world_page_clear (CytWorldPage *self)
   if (self->space != NULL)
     {
       gpointer const sources[] = { self->space, cyt_space_get_problems (self->space),
-                                   cyt_space_get_loader (self->space), get_origins (self) };
+                                   cyt_space_get_loader (self->space),
+                                   cyt_world_page_get_origins (self) };
 
       for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
         g_signal_handlers_disconnect_by_data (sources[i], self);
@@ -551,12 +396,12 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
 
   widget_class->key_press_event = cyt_world_page_key_press_event;
 
-  file_linked_signal = g_signal_new ("file-linked", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  g_signal_new ("file-linked", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_STRING);
   next_viewpoint_signal = g_signal_new ("next-viewpoint", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0,
                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
-  rejoin_signal = g_signal_new ("rejoin", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                NULL, G_TYPE_NONE, 0);
+  g_signal_new ("rejoin", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   ready_to_leave_signal = g_signal_new ("ready-to-leave", CYT_TYPE_WORLD_PAGE, G_SIGNAL_RUN_LAST, 0,
                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
 
@@ -593,10 +438,14 @@ cyt_world_page_class_init (CytWorldPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, CytWorldPage, travel_bar);
   gtk_widget_class_bind_template_callback (widget_class, on_page_wanted);
   gtk_widget_class_bind_template_callback (widget_class, on_hovered);
-  gtk_widget_class_bind_template_callback (widget_class, on_gl_failed);
-  gtk_widget_class_bind_template_callback (widget_class, on_consent_response);
-  gtk_widget_class_bind_template_callback (widget_class, on_lost_response);
-  gtk_widget_class_bind_template_callback (widget_class, on_link_response);
+  gtk_widget_class_bind_template_callback_full (widget_class, "on_gl_failed",
+                                                G_CALLBACK (cyt_world_page_on_gl_failed));
+  gtk_widget_class_bind_template_callback_full (widget_class, "on_consent_response",
+                                                G_CALLBACK (cyt_world_page_on_consent_response));
+  gtk_widget_class_bind_template_callback_full (widget_class, "on_lost_response",
+                                                G_CALLBACK (cyt_world_page_on_lost_response));
+  gtk_widget_class_bind_template_callback_full (widget_class, "on_link_response",
+                                                G_CALLBACK (cyt_world_page_on_link_response));
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
 }
 
