@@ -42,9 +42,8 @@ def check_controls(reader, window, sign, behind=frozenset()):
     `behind` what has just opened are left out."""
     reader.sees(sign)
     places = {item[:2] for item in behind}
-    controls = {item: reader.role_of(item) for item in reader.list_controls()
-                if item[:2] not in places}
-    assert controls
+    controls = reader.wait_for(lambda: {item: reader.role_of(item) for item in reader.controls()
+                                        if item[:2] not in places}, "the controls")
     assert [role for item, role in controls.items()
             if not item.name and role != "scroll pane"] == []
 

@@ -110,6 +110,8 @@ def test_a_class_is_found_on_its_own_network_and_no_other(laptops, closing):
     student.press("Join$")
     student.sees("Use: Mentor")
 
+    # libsoup logs a critical if a server goes while it checks a cached file.
+    student.window.close()
     server.close()
     assert office.packets_heard("office") == 0 and student.packets_heard("classroom") > 0
 

@@ -2,6 +2,7 @@
 
 #include "wire/cyt-program.h"
 
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <stdio.h>
@@ -32,6 +33,9 @@ cyt_program_init (const char *name)
   g_set_prgname (name);
   g_set_print_handler (print_out);
   g_set_printerr_handler (print_error);
+
+  /* Otherwise GIO reads its MIME tables again for the first description, and leaks the old ones. */
+  g_content_type_get_mime_dirs ();
 }
 
 void

@@ -33,9 +33,6 @@ static void
 cyt_attachment_class_init (CytAttachmentClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = cyt_attachment_finalize;
-
-  /* Otherwise GIO reads its MIME tables again for the first description, and leaks the old ones. */
-  g_content_type_get_mime_dirs ();
 }
 
 static void
