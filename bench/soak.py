@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import pathlib
 import re
+import subprocess
 import time
 from typing import Any
 
@@ -16,6 +17,7 @@ STATIONS = {"Shrink into the leaf cell": "Leaf cell", "Shrink into the liver cel
             "Shrink into the mitochondrion": "Inside a mitochondrion",
             "Shrink to the thylakoid": "Thylakoid membrane"}
 REPORTS = 10
+PROBE = pathlib.Path(__file__).resolve().with_name("object-probe.c")
 
 
 def describe(program: Any) -> str:
@@ -32,12 +34,15 @@ def soak(stack: contextlib.ExitStack, minutes: float, changes: int) -> None:
     server = closing(Server("--plain", "--guests", world="virtual-cell"))
     teacher = closing(WireStudent(server, "connect Tutor wand"))
     students = [closing(WireStudent(server)) for _ in range(29)]
-    window = closing(Window(closing(Display()), server.url.replace("//", "//guest@"),
-                            environment=prefer(pause_animations="true")))
+    probe, gl_objects = pathlib.Path.cwd() / "probe.so", pathlib.Path.cwd() / "gl-objects"
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", PROBE, "-o", probe, "-lepoxy"], check=True)
+    window = closing(Window(closing(Display()), server.url.replace("//", "//guest@"), environment={
+        "LD_PRELOAD": str(probe), "OBJECT_PROBE_FILE": str(gl_objects),
+        **prefer(pause_animations="true")}))
     window.wait_for_title("Laboratory")
 
-    print("| Changes | Server, MiB | Descriptors | Window, MiB | Descriptors |")
-    print("|--:" * 5 + "|")
+    print("| Changes | Server, MiB | Descriptors | Window, MiB | Descriptors | GL objects |")
+    print("|--:" * 6 + "|")
     began = time.monotonic()
     for change in range(1, changes + 1):
         station, place = list(STATIONS.items())[change // 2 % len(STATIONS)]
@@ -53,7 +58,8 @@ def soak(stack: contextlib.ExitStack, minutes: float, changes: int) -> None:
         window.wait_for_title(place if change % 2 else "Laboratory")
         time.sleep(max(began + 60 * minutes * change / changes - time.monotonic(), 0))
         if change % (changes // REPORTS) == 0:
-            print(f"| {change} | {describe(server)} | {describe(window)} |", flush=True)
+            print(f"| {change} | {describe(server)} | {describe(window)} "
+                  f"| {int(gl_objects.read_text())} |", flush=True)
 
 
 def main() -> None:
