@@ -101,6 +101,16 @@ def test_a_server_cannot_fill_a_client_with_objects(mock, play):
     player.log.expect("more than 200,000 objects")
 
 
+def test_an_object_that_comes_when_the_budget_is_spent_is_left_out(mock, play):
+    mock.files["empty.wrl"] = ""
+    mock.add(vrml=("Inline { url 'empty.wrl' }" * 50001).replace("'", '"'))
+    player = play(mock)
+    player.log.expect("more than 50,000 Inlines")
+    late = mock.add(vrml=BOX)
+    player.log.expect(f"{late}.wrl: the world has more than 50,000")
+    assert late in player.ids().values()
+
+
 @pytest.fixture
 def crowd(closing):
     resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)

@@ -1,6 +1,10 @@
 """How the real client builds and keeps its scene, against a server that the test scripts."""
 
+import itertools
 import random
+import socket
+
+import pytest
 
 from support.mock import ME, ROOM, ROOT
 from support.programs import wait_for
@@ -57,33 +61,61 @@ def test_cycles_do_no_harm(mock, play):
     assert len(locations(player)) == 5
 
 
-def test_the_scene_follows_any_order_of_changes(mock, play):
-    chance = random.Random(6)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_scene_follows_any_order_of_changes(mock, play, seed):
+    chance = random.Random(seed)
     other_root = Ref(10)
     mock.objects[other_root] = {"Class": "SceneRoot", "location": Ref(-1), "contents": []}
     movable = [ME] + [mock.add(location=chance.choice([ROOM, other_root])) for _ in range(14)]
+    numbers = map(Ref, itertools.count(100))
     player = play(mock)
     player.scene()
 
     def chain(number):
         return [number] + chain(mock.objects[number]["location"]) if number >= 0 else []
 
-    for _ in range(60):
-        for _ in range(chance.randint(1, 5)):
-            thing, target = chance.choice(movable), chance.choice(list(mock.objects))
-            source = mock.objects[thing]["location"]
-            if thing in chain(target) or target == source:
-                continue
-            changes = [
-                (thing, "location", target),
-                (source, "contents", [n for n in mock.objects[source]["contents"] if n != thing]),
-                (target, "contents", mock.objects[target].get("contents", []) + [thing])]
+    def without(thing):
+        source = mock.objects[thing]["location"]
+        return source, "contents", [n for n in mock.objects[source]["contents"] if n != thing]
+
+    def with_(thing, target):
+        return target, "contents", mock.objects[target].get("contents", []) + [thing]
+
+    def move(thing, target):
+        if thing not in chain(target) and target != mock.objects[thing]["location"]:
+            changes = [(thing, "location", target), without(thing), with_(thing, target)]
             for change in chance.sample(changes, 3):
                 mock.set(*change)
 
-        expected = {number: thing["location"] for number, thing in mock.objects.items()
-                    if chain(number)[-1] == chain(ME)[-1]}
-        assert locations(player) == expected
+    def rename(thing, _):
+        mock.set(thing, "name", f"name{next(numbers)}")
+
+    def replace(thing, target):
+        if thing not in (ME, target) and not mock.objects[thing].get("contents"):
+            mock.set(*without(thing))
+            del mock.objects[thing]
+            if thing in mock.watched:
+                mock.send("Gone", thing)
+                mock.watched.remove(thing)
+            movable[movable.index(thing)] = new = next(numbers)
+            mock.objects[new] = {"Class": "Generic", "name": "new", "location": target}
+            mock.set(*with_(new, target))
+
+    for turn in range(40):
+        with mock.lock:
+            if is_cut := turn % 8 == 7:
+                mock.watched.clear()  # so that the client hears of none of these
+            for change in chance.choices([move, rename, replace], [3, 1, 1],
+                                         k=chance.randint(1, 6)):
+                change(chance.choice(movable), chance.choice(list(mock.objects)))
+            if is_cut:
+                mock.peer.shutdown(socket.SHUT_RDWR)
+        wait_for(lambda: len(mock.heard("hello")) == 1 + (turn + 1) // 8)
+
+        expected = {number: (thing["location"], thing.get("name", ""))
+                    for number, thing in mock.objects.items() if chain(number)[-1] == chain(ME)[-1]}
+        assert {thing["id"]: (thing["location"], thing["name"])
+                for thing in player.scene()["objects"]} == expected
         wait_for(lambda: mock.watched == set(expected))
 
 

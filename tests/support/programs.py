@@ -132,7 +132,8 @@ class Program:
             self.process.kill()
         self.log.thread.join(PATIENCE)
         self.output.thread.join(PATIENCE)
-        assert self.process.returncode == self.expected_status, str(self.log)
+        status = self.process.returncode
+        assert status == self.expected_status, f"status {status}: {self.log}"
 
     def close(self):
         if self.process.poll() is None:

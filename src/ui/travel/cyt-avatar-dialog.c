@@ -93,7 +93,7 @@ set_stage (CytAvatarDialog *self)
   self->socket = cyt_socket_new (self->space);
   cyt_socket_set_parent (self->socket, self->room);
   cyt_socket_set_model (self->room, scenery);
-  for (guint i = 0; i < 2; i++)
+  for (guint i = 0; scenery != NULL && i < 2; i++)
     {
       CytNode *bound = cyt_array_index (scenery->roots, CytNode *, i);
 

@@ -43,6 +43,8 @@ typedef struct
   CytNode *node;
   const CytField *in;        /* for createVrmlFromURL() */
   GCancellable *cancellable; /* once it has fired, the node is gone */
+  GCancellable *of_model;    /* is not passed on, as GTask searches through all its handlers */
+  gulong handler;
   CytArray *urls;
   guint tried;
   char *uri;
@@ -360,6 +362,8 @@ end_node_load (NodeLoad *load)
 {
   count_ended (load->loader);
   g_object_unref (load->loader);
+  g_signal_handler_disconnect (load->of_model, load->handler);
+  g_object_unref (load->of_model);
   g_object_unref (load->cancellable);
   cyt_array_unref (load->urls);
   g_clear_error (&load->first_error);
@@ -516,8 +520,16 @@ cyt_loader_send_nodes (CytLoader *self, CytArray *urls, CytNode *target, const C
 {
   NodeLoad *load = g_new (NodeLoad, 1);
 
-  *load = (NodeLoad){ g_object_ref (self), target, in, g_object_ref (target->model->cancellable),
-                      cyt_array_ref (urls) };
+  *load = (NodeLoad){ g_object_ref (self),
+                      target,
+                      in,
+                      g_cancellable_new (),
+                      g_object_ref (target->model->cancellable),
+                      .urls = cyt_array_ref (urls) };
+  load->handler = g_signal_connect_swapped (load->of_model, "cancelled",
+                                            G_CALLBACK (g_cancellable_cancel), load->cancellable);
+  if (g_cancellable_is_cancelled (load->of_model))
+    g_cancellable_cancel (load->cancellable);
   count_begun (self);
   try_next_url (load);
 }

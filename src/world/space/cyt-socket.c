@@ -125,7 +125,9 @@ cyt_socket_show_placeholder (CytSocket *self, CytPlaceholder placeholder)
   CytModel *model =
     cyt_model_new (cyt_library_new (cyt_space_get_placeholder (self->space, placeholder)), NULL);
 
-  cyt_stage_prepare_model (model);
+  /* There is none once the world has used up its budget. */
+  if (model != NULL)
+    cyt_stage_prepare_model (model);
   cyt_socket_set_model (self, model);
   self->shows_placeholder = TRUE;
 }
