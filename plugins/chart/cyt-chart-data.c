@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "records/cyt-table.h"
-#include "wire/cyt-json-depth.h"
+#include "wire/cyt-json-text.h"
 
 #define MAX_COLUMNS 200
 /* What comes along with pasted text. The joiners are not among them, since words need those. */
@@ -371,7 +371,8 @@ static CytValue *
 read_json (const char *text, GError **error)
 {
   g_autoptr (GError) fault = NULL;
-  g_autoptr (JsonNode) root = cyt_json_is_shallow (text) ? json_from_string (text, &fault) : NULL;
+  g_autofree char *prepared = cyt_json_prepare (text);
+  g_autoptr (JsonNode) root = prepared != NULL ? json_from_string (prepared, &fault) : NULL;
 
   if (fault != NULL)
     return cyt_chart_refuse (error, _ ("This is not JSON: %s"), fault->message);

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "wire/cyt-json-depth.h"
+#include "wire/cyt-json-text.h"
 #include "wire/cyt-value-text.h"
 
 #define LINE_WIDTH 80
@@ -153,7 +153,8 @@ cyt_value_from_json_text (const char *text, GError **error)
 {
   /* Within brackets, so that anything after the value is a fault. */
   g_autofree char *list = g_strconcat ("[", text, "]", NULL);
-  g_autoptr (JsonNode) node = cyt_json_is_shallow (list) ? json_from_string (list, NULL) : NULL;
+  g_autofree char *prepared = cyt_json_prepare (list);
+  g_autoptr (JsonNode) node = prepared != NULL ? json_from_string (prepared, NULL) : NULL;
   g_autoptr (CytValue) values = node != NULL ? cyt_value_from_json (node) : NULL;
 
   if (cyt_value_get_length (values) == 1)
