@@ -81,8 +81,10 @@ ensure_process (CytScriptWorker *self, gint64 deadline, GError **error)
       return FALSE;
     }
 
-  /* The environment may hold a password. */
+  /* The environment may hold a password. Without TZ, glibc opens the zone's file again for each
+   * date, which the sandbox forbids. */
   g_subprocess_launcher_set_environ (launcher, (char *[]){ NULL });
+  g_subprocess_launcher_setenv (launcher, "TZ", g_getenv ("TZ") ?: ":/etc/localtime", TRUE);
   g_subprocess_launcher_take_fd (launcher, ends[1], CYT_SCRIPT_CHANNEL_FD);
   self->process = g_subprocess_launcher_spawn (launcher, error, program, NULL);
   if (self->process == NULL)

@@ -216,12 +216,12 @@ run (Worker *worker, CytScriptMessage kind, GVariant *request)
   Script *script = g_hash_table_lookup (worker->scripts, GUINT_TO_POINTER (id));
   CytScriptMessage outcome = CYT_SCRIPT_RETURN;
 
-  script->budget.exhausted = FALSE;
+  script->budget.refused = 0;
   last_throw.line = 0;
   cyt_worker_start_clock ();
   if (duk_safe_call (script->context, run_job, &job, 0, 1) != DUK_EXEC_SUCCESS)
     {
-      outcome = script->budget.exhausted   ? CYT_SCRIPT_OUT_OF_MEMORY
+      outcome = script->budget.refused > 0 ? CYT_SCRIPT_OUT_OF_MEMORY
                 : cyt_worker_time_is_up () ? CYT_SCRIPT_OUT_OF_TIME
                                            : CYT_SCRIPT_FAULT;
       job.result = describe_fault (script->context, outcome);

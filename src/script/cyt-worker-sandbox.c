@@ -109,8 +109,12 @@ reallocate (void *user_data, void *block, duk_size_t size)
   block = others + size <= CYT_SCRIPT_MEMORY_LIMIT_MB * MEBIBYTE ? realloc (block, size) : NULL;
   if (block != NULL)
     budget->used = others + malloc_usable_size (block);
-  else
-    budget->exhausted = TRUE;
+
+  /* Duktape collects garbage, and asks again. */
+  if (block == NULL)
+    budget->refused = size;
+  else if (size == budget->refused && budget->used < CYT_SCRIPT_MEMORY_LIMIT_MB * MEBIBYTE / 10 * 9)
+    budget->refused = 0;
   return block;
 }
 

@@ -1,6 +1,9 @@
 #include "script/cyt-worker.h"
 
 #define MAX_DEPTH 32
+#define HIGH_SURROGATES 0xD800
+#define LOW_SURROGATES 0xDC00
+#define IS_SURROGATE(unit, range) (((unit) & ~0x3FFU) == (range))
 
 /* Duktape's strings are UTF-16 units, each encoded as UTF-8 would encode a character. */
 static void
@@ -23,18 +26,29 @@ push_string (duk_context *context, const char *text)
 static GVariant *
 get_string (duk_context *context, duk_idx_t index)
 {
-  const char *text = duk_safe_to_string (context, index);
+  gsize size;
+  const char *text = duk_safe_to_lstring (context, index, &size);
 
-  if (g_utf8_validate (text, -1, NULL))
+  if (g_utf8_validate_len (text, size, NULL))
     return g_variant_new_string (text);
 
   gsize length = duk_get_length (context, index);
-  g_autofree gunichar2 *units = g_new (gunichar2, length);
+  GString *decoded = g_string_sized_new (size);
 
   for (gsize i = 0; i < length; i++)
-    units[i] = duk_char_code_at (context, index, i);
-  return g_variant_new_take_string (g_utf16_to_utf8 (units, length, NULL, NULL, NULL)
-                                      ?: g_utf8_make_valid (text, -1));
+    {
+      gunichar unit = duk_char_code_at (context, index, (duk_size_t) i);
+      gunichar next = duk_char_code_at (context, index, (duk_size_t) i + 1);
+
+      if (IS_SURROGATE (unit, HIGH_SURROGATES) && IS_SURROGATE (next, LOW_SURROGATES))
+        {
+          unit = 0x10000 + ((unit - HIGH_SURROGATES) << 10) + (next - LOW_SURROGATES);
+          i++;
+        }
+      /* slice() can leave half a pair, which must cost only itself. */
+      g_string_append_unichar (decoded, unit != 0 && g_unichar_validate (unit) ? unit : 0xFFFD);
+    }
+  return g_variant_new_take_string (g_string_free (decoded, FALSE));
 }
 
 static void

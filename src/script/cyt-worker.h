@@ -18,7 +18,7 @@ int cyt_worker_time_is_up (void);
 typedef struct
 {
   gsize used;
-  gboolean exhausted;
+  gsize refused; /* the size of a block that could not be had, even after collecting garbage */
 } CytWorkerBudget;
 
 /* Returns: (nullable): a heap that allocates against @budget */

@@ -199,6 +199,10 @@ run (const Query *query, GError **error)
     return NULL;
 
   sqlite3_db_config (db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+  /* Or a misspelt "column" would be taken for a string. */
+  sqlite3_db_config (db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+  /* The first use of these declares a table, which the authorizer would take for a change. */
+  sqlite3_exec (db, "SELECT 1 FROM json_each ('[]'), json_tree ('[]')", NULL, NULL, NULL);
   sqlite3_limit (db, SQLITE_LIMIT_ATTACHED, 0);
   sqlite3_limit (db, SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
   sqlite3_set_authorizer (db, authorize, NULL);
@@ -216,6 +220,10 @@ run (const Query *query, GError **error)
   else
     {
       cyt_database_bind (statement, parameters);
+      for (guint i = 0; i < cyt_value_get_length (parameters); i++)
+        if (cyt_value_is (cyt_value_get_item (parameters, i), CYT_VALUE_OBJECT)
+            && cyt_value_get_object (cyt_value_get_item (parameters, i)) == CYT_NOTHING)
+          sqlite3_bind_null (statement, (int) i + 1);
       return read_rows (db, statement, error);
     }
   return NULL;
