@@ -11,8 +11,13 @@
 @property paths {}
 @property stored {}
 
+// A download never logs in, so the usual five minutes would cut a slow one short.
+@property server_options #-1
+@constant connect_timeout 3600
+
 @verb serve
   "(port, URL)";
+  this.server_options = this;
   `unlisten(this.port) ! E_INVARG';
   this.port = args[1];
   this.url = args[2];

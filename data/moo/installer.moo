@@ -58,6 +58,8 @@
 .
 
 @verb finish
+  "Each observer is told in a task of its own, and the cores allow an owner 300.";
+  this:define_property($vc.owner, "queued_task_limit", 100000);
   this:hook("do_out_of_band_command", {"if (!callers() && $vc:read_command(argstr))", "return;", "endif"});
   for name in ({"user_created", "user_connected", "user_reconnected", "user_disconnected", "user_client_disconnected", "server_started"})
     this:hook(name, {"callers() || $vc:(verb)(@args);"});

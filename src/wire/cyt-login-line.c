@@ -12,7 +12,12 @@ cyt_login_to_line (const char *name, const char *password, gboolean is_new)
   g_autofree char *quoted_name = cyt_value_to_text (cyt_value_get_item (values, 0));
   g_autofree char *quoted_password = cyt_value_to_text (cyt_value_get_item (values, 1));
 
-  return g_strjoin (" ", is_new ? "create" : "connect", quoted_name, quoted_password, NULL);
+  g_autofree char *line =
+    g_strjoin (" ", is_new ? "create" : "connect", quoted_name, quoted_password, NULL);
+  /* A MOO's login knows no escapes, so a tilde goes as itself wherever that cannot be misread. */
+  g_autoptr (GRegex) needless = g_regex_new ("~7E(?![0-9A-F]{2})", 0, 0, NULL);
+
+  return g_regex_replace_literal (needless, line, -1, 0, "~", 0, NULL);
 }
 
 char *

@@ -61,6 +61,20 @@ def robot(name, **properties):
     return {"parent": "Robot", "location": "hall", "properties": {"name": name, **properties}}
 
 
+def test_a_large_number_and_a_crowd_of_observers(wizard, install):
+    install(objects={"sun": {"parent": "Generic", "properties": {"age": 4500000000}}})
+    assert wizard('return $vc.builder:find("sun"):get("age");') == 4.5e9
+    assert wizard("for i in [1..400] fork (0) endfork endfor return 1;") == 1
+
+
+def test_an_account_from_telnet_may_have_a_tilde(url, install):
+    name = f"tilde{os.getpid()}"
+    with connect(url) as connection:
+        connection.sendall(f"create {name} pa~ss\r\n".encode())
+        read_lines(connection).expect("^#Ready")
+    run("cytosol-tool", "play", url.replace("//", f"//{name}@"), input="look\n", password="pa~ss")
+
+
 def test_installing_again_disturbs_nothing(ada, wizard, install):
     ids = ada.look()
     _, state = ada.call(ids["counter"], "activate")

@@ -13,7 +13,8 @@
 #define GUARD "caller_perms().wizard || raise(E_PERM); "
 /* Less than a MOO queues for a connection. */
 #define CHUNK_BYTES 30000
-#define MAX_SERVED_BYTES ((gsize) 64 * 1024 * 1024)
+/* With their escapes. ToastStunt ends a task that makes a list of more than 64.5 MB. */
+#define MAX_SERVED_BYTES ((gsize) 60 * 1000 * 1000)
 
 /* The installer cannot install itself. The MOO's owner becomes whoever installs first. */
 #define BOOTSTRAP                                                                                                  \
@@ -208,6 +209,22 @@ cyt_moo_script_add_hooks (GPtrArray *script)
 
 /* Worlds */
 
+/* LambdaMOO would wrap a whole number past 32 bits without a word. */
+static CytValue *
+float_large_integers (const CytValue *value)
+{
+  if (cyt_value_is (value, CYT_VALUE_INT) && ABS (cyt_value_get_float (value)) > G_MAXINT32)
+    return cyt_value_new_float (cyt_value_get_float (value));
+  if (!cyt_value_is (value, CYT_VALUE_LIST))
+    return cyt_value_ref ((CytValue *) value);
+
+  GPtrArray *items = g_ptr_array_new ();
+
+  for (guint i = 0; i < cyt_value_get_length (value); i++)
+    g_ptr_array_add (items, float_large_integers (cyt_value_get_item (value, i)));
+  return cyt_value_new_list_take (items);
+}
+
 gboolean
 cyt_moo_script_add_world (GPtrArray *script, const char *folder, GError **error)
 {
@@ -219,9 +236,10 @@ cyt_moo_script_add_world (GPtrArray *script, const char *folder, GError **error)
     return FALSE;
 
   /* The wire's values are MOO literals. */
+  g_autoptr (CytValue) literal = float_large_integers (world);
   GString *code = add_step (script, json, "warnings = $vc.builder:build(");
 
-  cyt_value_write (world, code);
+  cyt_value_write (literal, code);
   g_string_append (code, "); ");
   return !g_file_test (source, G_FILE_TEST_EXISTS) || add_source (script, source, FALSE, error);
 }
@@ -237,14 +255,6 @@ add_file (GPtrArray *script, const char *path, const char *name, gsize *total, G
   const char *bytes = g_mapped_file_get_contents (file);
   gsize size = g_mapped_file_get_length (file);
 
-  if ((*total += size) > MAX_SERVED_BYTES)
-    {
-      g_set_error_literal (
-        error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
-        _ ("a MOO can hold 64 MiB of files; put these on a web server, and give --files-url"));
-      return FALSE;
-    }
-
   g_autofree char *digest =
     g_compute_checksum_for_data (G_CHECKSUM_SHA256, (const guint8 *) bytes, size);
   g_autofree char *quoted = quote (name, -1, FALSE);
@@ -256,6 +266,14 @@ add_file (GPtrArray *script, const char *path, const char *name, gsize *total, G
       g_autofree char *chunk =
         quote (bytes + offset, (gssize) MIN (size - offset, CHUNK_BYTES), FALSE);
 
+      if ((*total += strlen (chunk)) > MAX_SERVED_BYTES)
+        {
+          g_set_error_literal (
+            error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
+            _ (
+              "a MOO can hold 60 MB of text, or about 25 MB of packed files and pictures; put these on a web server, and give --files-url"));
+          return FALSE;
+        }
       g_string_append_printf (offset == 0 ? code : add_step (script, path, ""),
                               "$vc.files:add_chunk(%s); ", chunk);
     }
