@@ -17,7 +17,9 @@ struct _CytAssets
   GObject parent_instance;
 
   CytOrigins *origins;
-  CytHttp *http; /* made on first use, since most local worlds need none */
+  CytHttp *direct, *proxied; /* made on first use, since most local worlds need neither */
+  GHashTable *homes;         /* origins that are reached directly */
+  GTlsCertificate *trusted;  /* nullable */
   gboolean allows_files;
 };
 
@@ -39,7 +41,10 @@ cyt_assets_finalize (GObject *object)
   CytAssets *self = CYT_ASSETS (object);
 
   g_clear_object (&self->origins);
-  g_clear_object (&self->http);
+  g_clear_object (&self->direct);
+  g_clear_object (&self->proxied);
+  g_clear_object (&self->trusted);
+  g_hash_table_unref (self->homes);
 
   G_OBJECT_CLASS (cyt_assets_parent_class)->finalize (object);
 }
@@ -57,6 +62,7 @@ static void
 cyt_assets_init (CytAssets *self)
 {
   self->origins = cyt_origins_new ();
+  self->homes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 }
 
 CytAssets *
@@ -78,17 +84,29 @@ cyt_assets_allow_files (CytAssets *self)
 }
 
 static CytHttp *
-ensure_http (CytAssets *self)
+ensure_http (CytAssets *self, const char *uri)
 {
-  if (self->http == NULL)
-    self->http = cyt_http_new ();
-  return self->http;
+  g_autofree char *origin = cyt_origin_of (uri);
+  CytHttp **http = g_hash_table_contains (self->homes, origin) ? &self->direct : &self->proxied;
+
+  if (*http == NULL)
+    *http = cyt_http_new (http == &self->proxied);
+  if (self->trusted != NULL)
+    cyt_http_trust (*http, self->trusted);
+  return *http;
+}
+
+void
+cyt_assets_add_home (CytAssets *self, const char *origin)
+{
+  g_hash_table_add (self->homes, g_strdup (origin));
+  cyt_origins_decide (self->origins, origin, TRUE);
 }
 
 void
 cyt_assets_trust (CytAssets *self, GTlsCertificate *certificate)
 {
-  cyt_http_trust (ensure_http (self), certificate);
+  g_set_object (&self->trusted, certificate);
 }
 
 static void
@@ -200,8 +218,8 @@ on_origin_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   GError *error = NULL;
 
   if (cyt_origins_check_finish (CYT_ORIGINS (source), result, &error))
-    cyt_http_send_async (ensure_http (g_task_get_source_object (task)), fetch->uri, fetch->body,
-                         fetch->max_size, g_task_get_cancellable (task), on_response,
+    cyt_http_send_async (ensure_http (g_task_get_source_object (task), fetch->uri), fetch->uri,
+                         fetch->body, fetch->max_size, g_task_get_cancellable (task), on_response,
                          g_object_ref (task));
   else
     g_task_return_error (task, error);

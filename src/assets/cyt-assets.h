@@ -19,6 +19,9 @@ CytAssets *cyt_assets_new (void);
 CytOrigins *cyt_assets_get_origins (CytAssets *self);
 /* For a world that the user opened from disk, and never for one from a server. */
 void cyt_assets_allow_files (CytAssets *self);
+
+/* Allows the origin of a class's own files. Like the class itself, it is reached by no proxy. */
+void cyt_assets_add_home (CytAssets *self, const char *origin);
 /* The connected server's own certificate. */
 void cyt_assets_trust (CytAssets *self, GTlsCertificate *certificate);
 

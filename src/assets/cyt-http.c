@@ -29,6 +29,7 @@ typedef struct
   SoupMessage *message;
   GByteArray *body;
   gsize max_size;
+  gboolean may_retry;
 } Request;
 
 G_DEFINE_FINAL_TYPE (CytHttp, cyt_http, G_TYPE_OBJECT)
@@ -94,9 +95,13 @@ cyt_http_init (CytHttp *self)
 }
 
 CytHttp *
-cyt_http_new (void)
+cyt_http_new (gboolean may_use_proxy)
 {
-  return g_object_new (CYT_TYPE_HTTP, NULL);
+  CytHttp *self = g_object_new (CYT_TYPE_HTTP, NULL);
+
+  if (!may_use_proxy)
+    soup_session_set_proxy_resolver (self->session, NULL);
+  return self;
 }
 
 static gboolean
@@ -133,6 +138,20 @@ free_request (gpointer data)
 }
 
 static void read_more (GInputStream *stream, GTask *task);
+static void send_request (GTask *task, const char *cache_control);
+
+/* SoupCache does not notice that a file of its own was cut short, as by a power cut. */
+static void
+retry_without_cache (GTask *task)
+{
+  Request *request = g_task_get_task_data (task);
+  g_autoptr (SoupMessage) failed = request->message;
+
+  request->message = soup_message_new_from_uri (SOUP_METHOD_GET, soup_message_get_uri (failed));
+  request->may_retry = FALSE;
+  g_byte_array_set_size (request->body, 0);
+  send_request (task, "no-cache");
+}
 
 static void
 on_read (GObject *source, GAsyncResult *result, gpointer user_data)
@@ -143,7 +162,12 @@ on_read (GObject *source, GAsyncResult *result, gpointer user_data)
   gssize length = g_input_stream_read_finish (G_INPUT_STREAM (source), result, &error);
 
   g_byte_array_set_size (request->body, request->body->len - READ_SIZE + MAX (length, 0));
-  if (length < 0)
+  if (request->may_retry && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+    {
+      g_error_free (error);
+      retry_without_cache (g_steal_pointer (&task));
+    }
+  else if (length < 0)
     g_task_return_error (task, error);
   else if (request->body->len > request->max_size)
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
@@ -200,6 +224,19 @@ on_sent (GObject *source, GAsyncResult *result, gpointer user_data)
     read_more (stream, g_steal_pointer (&task));
 }
 
+static void
+send_request (GTask *task, const char *cache_control)
+{
+  const CytHttp *self = g_task_get_source_object (task);
+  SoupMessage *message = ((Request *) g_task_get_task_data (task))->message;
+
+  soup_message_add_flags (message, SOUP_MESSAGE_NO_REDIRECT);
+  soup_message_headers_append (soup_message_get_request_headers (message), "Cache-Control",
+                               cache_control);
+  soup_session_send_async (self->session, message, G_PRIORITY_DEFAULT,
+                           g_task_get_cancellable (task), on_sent, task);
+}
+
 void
 cyt_http_send_async (CytHttp *self,
                      const char *uri,
@@ -213,7 +250,7 @@ cyt_http_send_async (CytHttp *self,
   Request *request = g_new (Request, 1);
 
   *request = (Request){ soup_message_new (body != NULL ? SOUP_METHOD_POST : SOUP_METHOD_GET, uri),
-                        g_byte_array_new (), max_size };
+                        g_byte_array_new (), max_size, .may_retry = body == NULL };
   g_task_set_task_data (task, request, free_request);
   if (request->message == NULL)
     {
@@ -224,11 +261,7 @@ cyt_http_send_async (CytHttp *self,
 
   if (body != NULL)
     soup_message_set_request_body_from_bytes (request->message, "application/octet-stream", body);
-  soup_message_add_flags (request->message, SOUP_MESSAGE_NO_REDIRECT);
-  soup_message_headers_append (soup_message_get_request_headers (request->message), "Cache-Control",
-                               "max-age=0");
-  soup_session_send_async (self->session, request->message, G_PRIORITY_DEFAULT, cancellable,
-                           on_sent, g_steal_pointer (&task));
+  send_request (g_steal_pointer (&task), "max-age=0");
 }
 
 GBytes *

@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 #define CYT_TYPE_HTTP (cyt_http_get_type ())
 G_DECLARE_FINAL_TYPE (CytHttp, cyt_http, CYT, HTTP, GObject)
 
-CytHttp *cyt_http_new (void);
+CytHttp *cyt_http_new (gboolean may_use_proxy);
 
 /* Accepts @certificate, which no authority vouches for, from any server that presents it. */
 void cyt_http_trust (CytHttp *self, GTlsCertificate *certificate);

@@ -9,7 +9,6 @@
 #include "wire/cyt-watch.h"
 
 #define LINGER_SECONDS 3
-#define HANDSHAKE_SECONDS 10
 #define KEEPALIVE_IDLE_SECONDS 20
 #define KEEPALIVE_INTERVAL_SECONDS 5
 #define UNACKNOWLEDGED_LIMIT_MS 60000
@@ -210,7 +209,7 @@ begin_handshake (CytConnection *self)
 {
   self->stage = HANDSHAKING;
   g_clear_pointer (&self->watch, cyt_watch_free);
-  g_socket_set_timeout (self->socket, HANDSHAKE_SECONDS);
+  g_socket_set_timeout (self->socket, CYT_HANDSHAKE_SECONDS);
   g_tls_connection_handshake_async (G_TLS_CONNECTION (self->stream), G_PRIORITY_DEFAULT,
                                     self->cancellable, on_handshake_done, g_object_ref (self));
 }

@@ -12,6 +12,8 @@
 
 G_BEGIN_DECLS
 
+#define CYT_HANDSHAKE_SECONDS 10
+
 #define CYT_TYPE_CONNECTION (cyt_connection_get_type ())
 G_DECLARE_FINAL_TYPE (CytConnection, cyt_connection, CYT, CONNECTION, GObject)
 

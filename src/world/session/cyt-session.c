@@ -150,7 +150,7 @@ allow_asset_origin (CytSession *self)
     return;
 
   if (cyt_link_is_with_host (self->link, host))
-    cyt_origins_decide (cyt_assets_get_origins (assets), origin, TRUE);
+    cyt_assets_add_home (assets, origin);
   if (cyt_link_get_certificate (self->link) != NULL)
     cyt_assets_trust (assets, cyt_link_get_certificate (self->link));
 }
