@@ -1,5 +1,6 @@
 """The server, through a client that shares no code with it."""
 
+import contextlib
 import http.client
 import pathlib
 import socket
@@ -13,6 +14,14 @@ from support.protocol import KEY, Ref
 from support.worlds import edited_world
 
 UPRIGHT = [0.0, 1.0, 0.0, 0.0]
+
+
+def test_a_new_password_keeps_a_wizard_and_a_tilde_is_no_escape(serve, play):
+    for options, is_wizard in [(["--wizard"], 1), ([], 1), (["--no-wizard"], 0)]:
+        run("cytosol-server", "--data", "class", "account", "Ada", *options, password="~a~41~~é")
+        with contextlib.closing(sqlite3.connect("class/class.sqlite")) as stored:
+            assert stored.execute("SELECT is_wizard FROM accounts").fetchall() == [(is_wizard,)]
+    assert "Ada" in play(serve("--plain"), "Ada", password="~a~41~~é").ids()
 
 
 def test_accounts(serve, join):

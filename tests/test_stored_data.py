@@ -13,6 +13,8 @@ def test_format_1(serve, closing):
         f"ID number,Name,{ORGANELLES},{RESPIRATION},{LIGHT}",
         "002,Birch,0,15,", "003,Cedar,0,,10", "004,Elder,,,", "001,Álamo,28.5,,"]
     assert "Shown on paper" in run("cytosol-server", "--data", "class", "grades").stdout
+    assert "give the --world" in run("cytosol-server", "--data", "class", "--world", "playground",
+                                     "grades", status=1).stderr
 
     server = serve("--plain", world="virtual-cell")
     teacher = closing(WireStudent(server, "connect Tutor wand"))

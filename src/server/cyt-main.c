@@ -127,7 +127,7 @@ serve (const CytServerOptions *options)
 }
 
 static int
-run_task (const CytServerOptions *options, int count, char **words, gboolean is_wizard)
+run_task (const CytServerOptions *options, int count, char **words, int is_wizard)
 {
   if (count == 2 && g_str_equal (words[0], "account"))
     return cyt_task_account (options, words[1], is_wizard);
@@ -150,7 +150,8 @@ main (int argc, char **argv)
   g_autofree char *certificate = NULL;
   g_autofree char *key = NULL;
   CytServerOptions options = { .patience = DEFAULT_PATIENCE_SECONDS };
-  gboolean is_solo = FALSE, is_wizard = FALSE;
+  gboolean is_solo = FALSE;
+  int is_wizard = -1;
   char secret[MAX_SECRET_LENGTH] = "";
   const GOptionEntry entries[] = {
     { "data", 0, 0, G_OPTION_ARG_FILENAME, &data, N_ ("Keep the class’s records in this folder"),
@@ -172,6 +173,8 @@ main (int argc, char **argv)
       N_ ("Drop a client that is silent for this long (default: 300)"), N_ ("SECONDS") },
     { "wizard", 0, 0, G_OPTION_ARG_NONE, &is_wizard,
       N_ ("With “account”: let it run the server and the class") },
+    { "no-wizard", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &is_wizard,
+      N_ ("With “account”: take that away") },
     { "host", 0, 0, G_OPTION_ARG_NONE, &options.is_hosting,
       N_ ("Read the teacher’s password from standard input, and stop when that closes") },
     { "solo", 0, 0, G_OPTION_ARG_NONE, &is_solo,

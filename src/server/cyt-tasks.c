@@ -49,7 +49,7 @@ open_office (const CytServerOptions *options, gboolean will_write, GError **erro
 }
 
 int
-cyt_task_account (const CytServerOptions *options, const char *name, gboolean is_wizard)
+cyt_task_account (const CytServerOptions *options, const char *name, int is_wizard)
 {
   const char *fault = g_utf8_validate (name, -1, NULL) ? cyt_player_check_name (name)
                                                        : _ ("A name must be in UTF-8.");
@@ -70,7 +70,8 @@ cyt_task_account (const CytServerOptions *options, const char *name, gboolean is
   CytPlayer *player =
     cyt_player_find (office.realm, name) ?: cyt_player_new_account (office.realm, name, hash);
 
-  player->is_wizard = is_wizard;
+  /* A new password must not cost a teacher their class. */
+  player->is_wizard = is_wizard >= 0 ? is_wizard : player->is_wizard;
   cyt_player_set_password (player, hash);
   cyt_class_set_text (office.realm->class, player->body, "pin", "");
   return cyt_store_finish (office.store, &error) ? EXIT_SUCCESS : cyt_program_fail (error);
@@ -162,6 +163,27 @@ write_grades (CytRealm *realm, CytGradebookForm form)
   return cyt_gradebook_write (form, lesson_list, roll_list);
 }
 
+typedef struct
+{
+  const CytRealm *realm;
+  char *missing; /* nullable: a lesson that someone has worked on, and that this world lacks */
+} Search;
+
+static void
+find_missing_lesson (gpointer user_data, CytValue *const *row)
+{
+  Search *search = user_data;
+  const char *key;
+
+  for (guint i = 0; cyt_value_unpack (cyt_value_get_item (row[0], i), "s", &key); i++)
+    {
+      g_autofree char *id = g_strndup (key, strcspn (key, "/"));
+
+      if (search->missing == NULL && cyt_teaching_find_lesson (search->realm, id) == NULL)
+        search->missing = g_steal_pointer (&id);
+    }
+}
+
 int
 cyt_task_grades (const CytServerOptions *options, const char *form)
 {
@@ -177,12 +199,23 @@ cyt_task_grades (const CytServerOptions *options, const char *form)
 
   g_autoptr (GError) error = NULL;
   g_auto (Office) office = open_office (options, FALSE, &error);
+  Search search = { office.realm };
 
-  if (office.realm == NULL)
+  /* From the store, since a world with no lessons reads no attempts. */
+  if (office.realm == NULL
+      || !cyt_store_read (office.store, "SELECT value FROM properties WHERE name = 'attempts'", "v",
+                          find_missing_lesson, &search, &error))
     return cyt_program_fail (error);
 
   g_autofree char *csv = write_grades (office.realm, chosen);
+  g_autofree char *missing = search.missing;
 
   g_print ("%s", csv);
-  return EXIT_SUCCESS;
+  if (missing == NULL)
+    return EXIT_SUCCESS;
+
+  cyt_refuse (&error,
+              _ ("the marks for the lesson “%s” are left out; give the --world that has it"),
+              missing);
+  return cyt_program_fail (error);
 }

@@ -8,8 +8,9 @@ G_BEGIN_DECLS
 
 /* Each returns the exit status. */
 
-/* Makes the account or sets its password, from CYTOSOL_PASSWORD or a prompt. */
-int cyt_task_account (const CytServerOptions *options, const char *name, gboolean is_wizard);
+/* Makes the account or sets its password, from CYTOSOL_PASSWORD or a prompt. A negative
+ * @is_wizard leaves that as it is. */
+int cyt_task_account (const CytServerOptions *options, const char *name, int is_wizard);
 int cyt_task_backup (const CytServerOptions *options, const char *destination);
 /* Prints the ID, name and PIN of each student in the file. */
 int cyt_task_roster (const CytServerOptions *options, const char *path);
