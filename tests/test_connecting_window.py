@@ -5,9 +5,9 @@ import pathlib
 import shutil
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
-from support.programs import PREFIX, wait_for
+from support.programs import PREFIX, is_near, wait_for
 from support.window import Display, Window
 from support.worlds import world_with
 
@@ -75,11 +75,20 @@ def test_an_item_goes_into_the_bag_and_out_again(visit):
     window.find(MAGENTA)
 
 
-def test_a_picture_shows_in_place(visit):
-    Image.new("RGB", (1500, 1000), CYAN).save("picture.png")
-    window, _ = visit(world_with_item("a.png", pathlib.Path("picture.png").read_bytes(), fixed=1))
+def test_a_photo_shows_in_place_upright_and_in_proportion(visit):
+    turned = Image.Exif()
+    turned[ExifTags.Base.Orientation] = 6
+    Image.new("RGB", (6000, 3000), CYAN).save("photo.jpg", exif=turned)
+    window, _ = visit(world_with_item("a.jpg", pathlib.Path("photo.jpg").read_bytes(), fixed=1))
     window.click(MAGENTA)
-    window.find(CYAN)
+
+    def measure():
+        x, y = window.find(CYAN)
+        picture = window.picture()
+        return [sum(is_near(pixel, CYAN) for pixel in picture.crop(line).getdata())
+                for line in ((0, y, picture.width, y + 1), (x, 0, x + 1, picture.height))]
+
+    wait_for(lambda: measure() == [170, 340], "the photo's shape")
 
 
 def test_a_sound_is_played(visit):

@@ -225,10 +225,13 @@ def test_a_whole_period(closing):
         *([name, "", number, "", "", total] for number, name, total in totals)]
 
     os.mkdir("books")
+    earlier = pathlib.Path(f"books/Rowan _b_& ({ids[MARKUP]}).pdf")
+    earlier.touch(0o600)
     teacher.export("Every Lab Book", "books")
     teacher.sees("Saved as .*books")
-    book = read_pdf(f"books/Rowan _b_& ({ids[MARKUP]}).pdf")
-    assert len(os.listdir("books")) == 30 and f"Lab book: {MARKUP}" in book and "Specimen A" in book
+    book = read_pdf(f"books/Rowan _b_& ({ids[MARKUP]}) 2.pdf")
+    assert earlier.read_bytes() == b""
+    assert len(os.listdir("books")) == 31 and f"Lab book: {MARKUP}" in book and "Specimen A" in book
     private = [*pathlib.Path("data/cytosol/classes").rglob("*"), *pathlib.Path("books").iterdir(),
                *map(pathlib.Path, ("marks.csv", "slips.pdf"))]
     assert [path for path in private if path.stat().st_mode & 0o77] == []

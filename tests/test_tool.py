@@ -130,7 +130,8 @@ def test_a_movie_shows_the_frame_of_the_moment():
 
 
 @pytest.mark.parametrize("worker, cause", [("exit 127", "need GStreamer"),
-                                           ("kill -9 $$", "it is damaged")])
+                                           ("kill -9 $$", "it is damaged"),
+                                           ("kill -ALRM $$", "more than a minute")])
 def test_a_world_runs_without_gstreamer_or_with_a_codec_that_dies(monkeypatch, worker, cause):
     pathlib.Path("worker").write_text(f"#!/bin/sh\n{worker}\n")
     os.chmod("worker", 0o700)

@@ -61,9 +61,11 @@ cyt_renderer_new (GError **error)
   /* A toolkit hands over an old context without complaint. */
   if (epoxy_gl_version () < (epoxy_is_desktop_gl () ? 33 : 30))
     {
-      g_set_error (error, CYT_RENDER_ERROR, CYT_RENDER_ERROR_NO_GL,
-                   _ ("The graphics driver offers OpenGL %s, and Cytosol needs 3.3 or ES 3.0."),
-                   glGetString (GL_VERSION));
+      g_set_error (
+        error, CYT_RENDER_ERROR, CYT_RENDER_ERROR_NO_GL,
+        _ (
+          "The graphics driver offers OpenGL %s, and Cytosol needs 3.3 or ES 3.0. To try ES, start it with GDK_GL=gles."),
+        glGetString (GL_VERSION));
       return NULL;
     }
 

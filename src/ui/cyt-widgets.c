@@ -212,3 +212,21 @@ cyt_button_name (GtkWidget *button, const char *action, const char *name)
   gtk_widget_set_focus_on_click (button, FALSE);
   return button;
 }
+
+static void
+let_sleep (GtkWidget *widget, gpointer cookie)
+{
+  g_signal_handlers_disconnect_by_func (widget, let_sleep, cookie);
+  gtk_application_uninhibit (GTK_APPLICATION (g_application_get_default ()),
+                             GPOINTER_TO_UINT (cookie));
+}
+
+void
+cyt_widget_keep_awake (GtkWidget *widget, GtkApplicationInhibitFlags flags)
+{
+  guint cookie = gtk_application_inhibit (GTK_APPLICATION (g_application_get_default ()), NULL,
+                                          flags, _ ("A class is open"));
+
+  if (cookie != 0)
+    g_signal_connect (widget, "destroy", G_CALLBACK (let_sleep), GUINT_TO_POINTER (cookie));
+}

@@ -41,4 +41,7 @@ void cyt_widget_steady_scrollbars (GtkWidget *widget);
 /* Keeps the end in view as the content grows, unless the user has scrolled away from it. */
 void cyt_scrolled_window_follow_end (GtkScrolledWindow *window);
 
+/* Until @widget is destroyed. A teacher who walks round the room looks idle to the desktop. */
+void cyt_widget_keep_awake (GtkWidget *widget, GtkApplicationInhibitFlags flags);
+
 G_END_DECLS

@@ -60,6 +60,7 @@ client = executable('cytosol',
   'world/cyt-world-tools.c',
   ui_resources,
   dependencies: [
+    epoxy_dep,
     world_dep,
     records_dep,
     discovery_dep,

@@ -38,6 +38,12 @@ cyt_program_init (const char *name)
   g_content_type_get_mime_dirs ();
 }
 
+gboolean
+cyt_program_is_sandboxed (void)
+{
+  return g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS);
+}
+
 void
 cyt_program_parse (
   int *argc, char ***argv, const char *parameters, const char *summary, const GOptionEntry *entries)

@@ -28,4 +28,7 @@ const char *cyt_program_get_password (void);
 /* Returns: @text with no control characters, so that it cannot steer a terminal or begin a line */
 char *cyt_text_for_terminal (const char *text);
 
+/* In a Flatpak, what is written outside the folders that it was given is lost at the end. */
+gboolean cyt_program_is_sandboxed (void);
+
 G_END_DECLS

@@ -18,13 +18,25 @@ MATCH_ALL, CANONICAL_ORDER, LABELLED_BY = 1, 1, 2
 Item = collections.namedtuple("Item", "owner path name")
 
 
-class Reader:
-    def __init__(self, display):
+class Bus:
+    """A bus that starts no service."""
+
+    def __init__(self):
         self.daemon = subprocess.Popen(
             ["dbus-daemon", "--config-file=/usr/share/defaults/at-spi2/accessibility.conf",
              "--nofork", "--print-address"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
             text=True)
-        address = self.daemon.stdout.readline().strip()
+        self.address = self.daemon.stdout.readline().strip()
+
+    def close(self):
+        self.daemon.terminate()
+        self.daemon.wait()
+
+
+class Reader:
+    def __init__(self, display):
+        self.own_bus = Bus()
+        address = self.own_bus.address
         self.environment = {"AT_SPI_BUS_ADDRESS": address, "NO_AT_BRIDGE": "0"}
         self.bus = Gio.DBusConnection.new_for_address_sync(
             address, Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT
@@ -164,6 +176,6 @@ class Reader:
 
     def close(self):
         self.bus.close_sync()
-        for process in (self.registry, self.daemon):
-            process.terminate()
-            process.wait()
+        self.registry.terminate()
+        self.registry.wait()
+        self.own_bus.close()

@@ -12,6 +12,7 @@
 #include "server/store/cyt-certificate.h"
 #include "server/store/cyt-database.h"
 #include "server/store/cyt-store.h"
+#include "wire/cyt-program.h"
 
 static gboolean
 fail (GError **error, const char *path, int cause, const char *words)
@@ -21,12 +22,27 @@ fail (GError **error, const char *path, int cause, const char *words)
   return FALSE;
 }
 
+static gboolean
+make_lasting_folder (const char *folder, GError **error)
+{
+  GStatBuf status, root;
+
+  if (g_mkdir_with_parents (folder, 0700) != 0 || g_stat (folder, &status) != 0)
+    return fail (error, folder, errno, NULL);
+  if (cyt_program_is_sandboxed () && g_stat ("/", &root) == 0 && status.st_dev == root.st_dev)
+    return fail (
+      error, folder, EACCES,
+      _ ("the Flatpak would forget this folder; give “flatpak run” --filesystem=FOLDER"));
+  return TRUE;
+}
+
 int
 cyt_data_folder_lock (const char *folder, GError **error)
 {
-  int lock = g_mkdir_with_parents (folder, 0700) == 0
-               ? open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-               : -1;
+  if (!make_lasting_folder (folder, error))
+    return -1;
+
+  int lock = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
   if (lock >= 0 && flock (lock, LOCK_EX | LOCK_NB) == 0)
     return lock;
@@ -58,8 +74,8 @@ cyt_data_folder_back_up (const char *folder, const char *destination, GError **e
 
   if (!g_file_test (from, G_FILE_TEST_EXISTS))
     return fail (error, folder, ENOENT, _ ("there is no class in this folder"));
-  if (g_mkdir_with_parents (destination, 0700) != 0)
-    return fail (error, destination, errno, NULL);
+  if (!make_lasting_folder (destination, error))
+    return FALSE;
 
   g_autoptr (GDir) present = g_dir_open (destination, 0, error);
 

@@ -146,6 +146,7 @@ on_class_changed (CytClassPage *self)
     {
       enable_teacher_actions (self, TRUE);
       add_teacher_pages (self);
+      cyt_widget_keep_awake (self->teacher_pages[0], GTK_APPLICATION_INHIBIT_SUSPEND);
     }
 
   for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
@@ -229,6 +230,7 @@ project (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   if (self->projector == NULL)
     {
       self->projector = cyt_projector_new (self->classroom);
+      cyt_widget_keep_awake (self->projector, GTK_APPLICATION_INHIBIT_IDLE);
       g_signal_connect (self->projector, "destroy", G_CALLBACK (gtk_widget_destroyed),
                         &self->projector);
     }

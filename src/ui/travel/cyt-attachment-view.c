@@ -7,6 +7,7 @@
 #include "ui/cyt-dialogs.h"
 #include "ui/cyt-widgets.h"
 #include "ui/preferences/cyt-settings.h"
+#include "wire/cyt-program.h"
 #include "world/media/cyt-media-process.h"
 
 #define PICTURE_WIDTH 420
@@ -103,6 +104,13 @@ on_save_clicked (CytAttachmentView *self)
 }
 
 static void
+delete_copy (gpointer file, GObject *space)
+{
+  g_file_delete (file, NULL, NULL);
+  g_object_unref (file);
+}
+
+static void
 on_open_clicked (CytAttachmentView *self)
 {
   g_autoptr (GError) error = NULL;
@@ -110,6 +118,9 @@ on_open_clicked (CytAttachmentView *self)
   g_autoptr (GFile) file = cyt_attachment_save_in (self->attachment, folder, &error);
   g_autofree char *uri = file != NULL ? g_file_get_uri (file) : NULL;
 
+  /* It goes when the student leaves, for the laptop may be shared. */
+  if (file != NULL)
+    g_object_weak_ref (G_OBJECT (self->space), delete_copy, g_object_ref (file));
   if (uri == NULL
       || !gtk_show_uri_on_window (GTK_WINDOW (gtk_widget_get_toplevel (GTK_WIDGET (self))), uri,
                                   GDK_CURRENT_TIME, &error))
@@ -205,7 +216,7 @@ cyt_attachment_view_new (CytAttachment *attachment, CytSpace *space)
   gboolean is_other =
     attachment->kind == CYT_ATTACHMENT_DOCUMENT || attachment->kind == CYT_ATTACHMENT_OTHER;
   gboolean is_ignored = is_other && g_str_equal (preference, "ignore"),
-           is_saved = is_other && g_str_equal (preference, "save");
+           is_saved = is_other && g_str_equal (preference, "save") && !cyt_program_is_sandboxed ();
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   self->attachment = g_object_ref (attachment);

@@ -1,5 +1,7 @@
 #include "ui/world/cyt-view.h"
 
+#include <epoxy/gl.h>
+
 #include "render/cyt-renderer.h"
 #include "ui/preferences/cyt-hotkeys.h"
 #include "ui/preferences/cyt-settings.h"
@@ -275,6 +277,26 @@ find_input_window (GtkWidget *widget)
   return windows->data;
 }
 
+/* GTK asks for 3.2, and NVIDIA's driver gives no more than is asked. To ask for 3.3 from the start
+ * would lose ES. */
+static GdkGLContext *
+cyt_view_create_context (GtkGLArea *area)
+{
+  GtkGLAreaClass *parent = GTK_GL_AREA_CLASS (cyt_view_parent_class);
+  g_autoptr (GdkGLContext) context = parent->create_context (area);
+
+  if (context == NULL)
+    return NULL;
+
+  gdk_gl_context_make_current (context);
+  if (!epoxy_is_desktop_gl () || epoxy_gl_version () != 32)
+    return g_steal_pointer (&context);
+
+  gdk_gl_context_clear_current ();
+  gtk_gl_area_set_required_version (area, 3, 3);
+  return parent->create_context (area);
+}
+
 static void
 cyt_view_realize (GtkWidget *widget)
 {
@@ -484,6 +506,45 @@ cyt_view_set_space (CytView *self, CytSpace *space)
   gtk_gl_area_queue_render (GTK_GL_AREA (self));
 }
 
+static void
+swap_red_and_blue (GdkPixbuf *picture)
+{
+  for (gsize y = 0; y < (gsize) gdk_pixbuf_get_height (picture); y++)
+    {
+      guint8 *pixel = gdk_pixbuf_get_pixels (picture) + y * gdk_pixbuf_get_rowstride (picture);
+
+      for (int x = 0; x < gdk_pixbuf_get_width (picture); x++, pixel += 3)
+        {
+          guint8 red = pixel[0];
+
+          pixel[0] = pixel[2];
+          pixel[2] = red;
+        }
+    }
+}
+
+GdkPixbuf *
+cyt_view_take_picture (CytView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  int width = gtk_widget_get_allocated_width (widget),
+      height = gtk_widget_get_allocated_height (widget);
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
+  cairo_t *cr = cairo_create (surface);
+
+  gtk_widget_draw (widget, cr);
+  cairo_destroy (cr);
+
+  GdkPixbuf *picture = gdk_pixbuf_get_from_surface (surface, 0, 0, width, height);
+
+  cairo_surface_destroy (surface);
+  /* Off the screen, GTK 3 has them the wrong way round on ES even with alpha. */
+  if (self->renderer != NULL
+      && gdk_gl_context_get_use_es (gtk_gl_area_get_context (GTK_GL_AREA (self))))
+    swap_red_and_blue (picture);
+  return picture;
+}
+
 void
 cyt_view_set_presses_sensors (CytView *self, gboolean presses_sensors)
 {
@@ -495,6 +556,7 @@ cyt_view_class_init (CytViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  GTK_GL_AREA_CLASS (klass)->create_context = cyt_view_create_context;
   GTK_GL_AREA_CLASS (klass)->render = cyt_view_render;
   widget_class->draw = cyt_view_draw;
   widget_class->realize = cyt_view_realize;

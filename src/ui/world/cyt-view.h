@@ -22,4 +22,7 @@ void cyt_view_set_space (CytView *self, CytSpace *space);
 /* It does at first. Without, every drag looks around, and no hover says what a click would do. */
 void cyt_view_set_presses_sensors (CytView *self, gboolean presses_sensors);
 
+/* It must be drawable. Returns: (transfer full) */
+GdkPixbuf *cyt_view_take_picture (CytView *self);
+
 G_END_DECLS

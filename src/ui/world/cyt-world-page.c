@@ -153,22 +153,10 @@ on_page_wanted (CytWorldPage *self, const char *id)
 static void
 on_snapshot_wanted (CytWorldPage *self)
 {
-  GtkWidget *view = GTK_WIDGET (self->view);
-  int width = gtk_widget_get_allocated_width (view),
-      height = gtk_widget_get_allocated_height (view);
-
-  if (!gtk_widget_is_drawable (view))
+  if (!gtk_widget_is_drawable (GTK_WIDGET (self->view)))
     return;
 
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
-  cairo_t *cr = cairo_create (surface);
-
-  gtk_widget_draw (view, cr);
-  cairo_destroy (cr);
-
-  g_autoptr (GdkPixbuf) picture = gdk_pixbuf_get_from_surface (surface, 0, 0, width, height);
-
-  cairo_surface_destroy (surface);
+  g_autoptr (GdkPixbuf) picture = cyt_view_take_picture (self->view);
   cyt_album_add (cyt_session_get_album (self->session), picture, "");
 }
 

@@ -1,5 +1,9 @@
 /* The time-dependent nodes (4.6.9): TimeSensor, AudioClip and MovieTexture. */
 
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
 #include "vrml/run/cyt-scene-private.h"
 
 static CytTimeSensorNode *
@@ -201,6 +205,9 @@ cyt_scene_set_media (CytNode *node, CytMedia *media)
   CytScene *scene = node->model->scene;
 
   g_set_object (&self->media, media);
+  for (const CytNodeLink *user = node->users; user != NULL; user = user->next)
+    if (media != NULL && media->frames->len == 0 && user->node->type->kind == CYT_NODE_Appearance)
+      cyt_node_warn (node, _ ("the movie has no pictures that GStreamer can decode"));
 
   cyt_scene_hold (scene);
   CYT_EMIT (self, duration_changed, media != NULL ? media->duration : -1);

@@ -14,7 +14,6 @@
 typedef struct
 {
   GPtrArray *students;
-  GHashTable *names;
   guint next;
   double width, height;
   gint64 asked_at;
@@ -24,13 +23,12 @@ static void
 free_export (gpointer data)
 {
   g_ptr_array_unref (((Export *) data)->students);
-  g_hash_table_unref (((Export *) data)->names);
   g_free (data);
 }
 
-/* Returns: (transfer none): a name that no other student's file has, in any letter case */
-static char *
-name_file (Export *export, const CytStudent *student)
+/* Returns: (transfer full): a new file, since a teacher may have marked up an earlier export */
+static GFile *
+choose_file (GFile *folder, const CytStudent *student)
 {
   const char *name = cyt_student_get_text (student, "name"),
              *id = cyt_student_get_text (student, "id");
@@ -43,9 +41,15 @@ name_file (Export *export, const CytStudent *student)
 
   if (stem[0] == '.' || stem[0] == '-')
     stem[0] = '_';
-  return g_hash_table_add (export->names, g_utf8_casefold (stem, -1))
-           ? g_strconcat (stem, ".pdf", NULL)
-           : g_strdup_printf ("%s %u.pdf", stem, export->next);
+  for (guint number = 1;; number++)
+    {
+      g_autofree char *whole =
+        number > 1 ? g_strdup_printf ("%s %u.pdf", stem, number) : g_strconcat (stem, ".pdf", NULL);
+      g_autoptr (GFile) file = g_file_get_child (folder, whole);
+
+      if (!g_file_query_exists (file, NULL))
+        return g_steal_pointer (&file);
+    }
 }
 
 static void ask_for_next (GTask *task);
@@ -81,8 +85,7 @@ write_when_ready (gpointer task)
       return G_SOURCE_REMOVE;
     }
 
-  g_autofree char *name = name_file (export, student);
-  g_autoptr (GFile) file = g_file_get_child (g_task_get_source_object (task), name);
+  g_autoptr (GFile) file = choose_file (g_task_get_source_object (task), student);
 
   export->next++;
   if (g_list_model_get_n_items (G_LIST_MODEL (cyt_panels_get (student->book, CYT_PANEL_LAB_BOOK)))
@@ -123,9 +126,7 @@ cyt_book_export_all_async (CytClassroom *classroom,
   g_autoptr (GTask) task = g_task_new (folder, cancellable, callback, user_data);
   Export *export = g_new (Export, 1);
 
-  *export =
-    (Export){ cyt_classroom_list_students (classroom),
-              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL), 0, width, height };
+  *export = (Export){ cyt_classroom_list_students (classroom), 0, width, height };
   g_task_set_task_data (task, export, free_export);
   ask_for_next (task);
 }

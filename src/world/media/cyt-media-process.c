@@ -72,13 +72,14 @@ cyt_media_decode (GBytes *file, GError **error)
   int status = EXIT_NO_LIBRARY;
 
   if (process != NULL && g_subprocess_communicate (process, NULL, NULL, &decoded, NULL, NULL))
-    status =
-      g_subprocess_get_if_exited (process) ? g_subprocess_get_exit_status (process) : EXIT_FAILURE;
+    status = g_subprocess_get_if_exited (process) ? g_subprocess_get_exit_status (process)
+                                                  : -g_subprocess_get_term_sig (process);
   if (status == EXIT_SUCCESS)
     return unpack (decoded);
 
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                        status == EXIT_NO_LIBRARY ? _ ("sound and movies need GStreamer")
+                       : status == -SIGALRM      ? _ ("it takes more than a minute to decode")
                        : status == CYT_MEDIA_EXIT_TOO_LONG
                          ? _ ("it is too long: decoded, it takes more than 256 MiB")
                          : _ ("it is damaged, or GStreamer has no plugin for its format"));

@@ -15,12 +15,17 @@ typedef struct
 {
   guint pixels; /* taken from the budget */
   const char *refusal;
+  int photo_side; /* 0 for a texture, whose shape does not matter */
 } Decoding;
 
 static void
 on_size_prepared (GdkPixbufLoader *loader, int width, int height, Decoding *decoding)
 {
-  guint kept = MIN (width, MAX_SIDE) * MIN (height, MAX_SIDE);
+  double scale =
+    decoding->photo_side > 0 ? MIN ((double) decoding->photo_side / MAX (width, height), 1) : 1;
+  int kept_width = CLAMP (width * scale, 1, MAX_SIDE),
+      kept_height = CLAMP (height * scale, 1, MAX_SIDE);
+  guint kept = kept_width * kept_height;
 
   if ((gint64) width * height > MAX_PIXELS)
     decoding->refusal = _ ("the picture has more than 128 million pixels");
@@ -31,8 +36,8 @@ on_size_prepared (GdkPixbufLoader *loader, int width, int height, Decoding *deco
 
   if (decoding->refusal != NULL)
     gdk_pixbuf_loader_set_size (loader, 0, 0);
-  else if (width > MAX_SIDE || height > MAX_SIDE)
-    gdk_pixbuf_loader_set_size (loader, MIN (width, MAX_SIDE), MIN (height, MAX_SIDE));
+  else if (kept_width < width || kept_height < height)
+    gdk_pixbuf_loader_set_size (loader, kept_width, kept_height);
 }
 
 /* gdk-pixbuf widens grey to RGB without saying so. A PNG's header still tells. */
@@ -73,29 +78,51 @@ convert (const GdkPixbuf *pixbuf, gboolean may_be_grey)
   return cyt_image_new (width, height, pixels, may_be_grey, channels == 4);
 }
 
-CytImage *
-cyt_image_decode (GBytes *bytes, GError **error)
+static GdkPixbuf *
+decode (GBytes *bytes, Decoding *decoding, GError **error)
 {
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
-  Decoding decoding = { 0 };
 
-  g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size_prepared), &decoding);
+  g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size_prepared), decoding);
 
   gboolean decoded = gdk_pixbuf_loader_write_bytes (loader, bytes, NULL);
 
   decoded = gdk_pixbuf_loader_close (loader, NULL) && decoded
             && gdk_pixbuf_loader_get_pixbuf (loader) != NULL;
-  if (decoded && decoding.refusal == NULL)
-    {
-      CytImage *image = convert (gdk_pixbuf_loader_get_pixbuf (loader), !is_true_color_png (bytes));
+  if (decoded && decoding->refusal == NULL)
+    return g_object_ref (gdk_pixbuf_loader_get_pixbuf (loader));
 
-      image->budgeted_pixels = decoding.pixels;
-      return image;
-    }
-
-  cyt_budget_give_back (CYT_BUDGET_PIXELS, decoding.pixels);
+  cyt_budget_give_back (CYT_BUDGET_PIXELS, decoding->pixels);
   g_set_error_literal (error, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_FAILED,
-                       decoding.refusal
+                       decoding->refusal
                          ?: _ ("the picture is damaged, or is not a PNG, JPEG or GIF"));
   return NULL;
+}
+
+CytImage *
+cyt_image_decode (GBytes *bytes, GError **error)
+{
+  Decoding decoding = { 0 };
+  g_autoptr (GdkPixbuf) pixbuf = decode (bytes, &decoding, error);
+
+  if (pixbuf == NULL)
+    return NULL;
+
+  CytImage *image = convert (pixbuf, !is_true_color_png (bytes));
+
+  image->budgeted_pixels = decoding.pixels;
+  return image;
+}
+
+GdkPixbuf *
+cyt_photo_decode (GBytes *bytes, int max_side)
+{
+  Decoding decoding = { .photo_side = max_side };
+  g_autoptr (GdkPixbuf) pixbuf = decode (bytes, &decoding, NULL);
+
+  if (pixbuf == NULL)
+    return NULL;
+
+  cyt_budget_give_back (CYT_BUDGET_PIXELS, decoding.pixels);
+  return gdk_pixbuf_apply_embedded_orientation (pixbuf);
 }

@@ -82,24 +82,6 @@ decode_text (const char *data, gsize size)
   return g_strchomp (g_strdelimit (g_string_free (text, FALSE), "\r", '\n'));
 }
 
-static GdkPixbuf *
-decode_picture (GBytes *bytes)
-{
-  g_autoptr (CytImage) image = cyt_image_decode (bytes, NULL);
-
-  if (image == NULL)
-    return NULL;
-
-  double scale = MIN ((double) MAX_PICTURE_SIDE / MAX (image->width, image->height), 1);
-  g_autoptr (GdkPixbuf) whole =
-    gdk_pixbuf_new_from_data (image->pixels, GDK_COLORSPACE_RGB, TRUE, 8, image->width,
-                              image->height, 4 * image->width, NULL, NULL);
-  g_autoptr (GdkPixbuf) small = gdk_pixbuf_scale_simple (
-    whole, MAX (image->width * scale, 1), MAX (image->height * scale, 1), GDK_INTERP_BILINEAR);
-
-  return gdk_pixbuf_flip (small, FALSE);
-}
-
 /* Types whose handlers only show a file. By name, since a script descends from text/plain. */
 static gboolean
 is_document (const char *type)
@@ -136,7 +118,7 @@ sort (CytAttachment *self)
 
   self->type = g_content_type_guess (self->name, (const guchar *) data, size, NULL);
   if (g_strv_contains ((const char *[]){ "image/png", "image/jpeg", "image/gif", NULL }, by_content)
-      && (self->picture = decode_picture (self->bytes)) != NULL)
+      && (self->picture = cyt_photo_decode (self->bytes, MAX_PICTURE_SIDE)) != NULL)
     return CYT_ATTACHMENT_PICTURE;
   if (g_str_has_prefix (self->type, "audio/") && !g_content_type_is_a (by_content, "text/plain"))
     return CYT_ATTACHMENT_SOUND;
