@@ -13,6 +13,7 @@
 /* Deeper containment is not shown, since drawing it recurses. */
 #define MAX_DEPTH 200
 #define MAX_OBJECTS 200000
+#define OBJECTS_PER_MS_OF_REST 50
 
 struct _CytGraph
 {
@@ -66,11 +67,20 @@ on_rebuild_due (gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
+guint
+cyt_graph_get_rest_ms (const CytGraph *self)
+{
+  return g_hash_table_size (self->stubs) / OBJECTS_PER_MS_OF_REST;
+}
+
 static void
 queue_rebuild (CytGraph *self)
 {
   if (self->rebuild_source == 0)
-    self->rebuild_source = g_idle_add_full (G_PRIORITY_DEFAULT, on_rebuild_due, self, NULL);
+    self->rebuild_source = g_timeout_add (cyt_graph_get_rest_ms (self), on_rebuild_due, self);
+  /* To wait pays only while more answers are on their way. */
+  if (self->n_requested == 0)
+    g_source_set_ready_time (g_main_context_find_source_by_id (NULL, self->rebuild_source), 0);
 }
 
 static void

@@ -35,6 +35,9 @@ CytStub *cyt_graph_lookup (CytGraph *self, CytObjectId id);
 CytObjectId cyt_graph_get_player (const CytGraph *self);
 /* Returns: (transfer none): the stubs in the scene, each after the one that holds it */
 const GPtrArray *cyt_graph_get_shown (CytGraph *self);
+/* How long to leave between visits to every object, so that the time to take in a scene does not
+ * grow as the square of its size. */
+guint cyt_graph_get_rest_ms (const CytGraph *self);
 /* Whether every request has been answered and acted on. */
 gboolean cyt_graph_is_complete (const CytGraph *self);
 

@@ -66,7 +66,8 @@ static void
 queue_nearby (CytSession *self)
 {
   if (self->nearby_source == 0)
-    self->nearby_source = g_timeout_add (NEARBY_DELAY_MS, on_nearby_due, self);
+    self->nearby_source =
+      g_timeout_add (NEARBY_DELAY_MS + cyt_graph_get_rest_ms (self->graph), on_nearby_due, self);
 }
 
 void
