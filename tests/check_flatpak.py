@@ -56,6 +56,15 @@ def test_the_sandbox_has_none_of_the_users_files():
     assert in_sandbox("test", "-e", "/app/bin/cytosol").returncode == 0
 
 
+def test_a_class_is_kept_only_where_it_will_last():
+    make = ("cytosol-server", "--data", os.path.abspath("class"), "account", "Ada")
+    password = "--env=CYTOSOL_PASSWORD=secret"
+    refused = in_sandbox(*make, options=[password], stderr=subprocess.PIPE)
+    assert refused.returncode == 1 and "would forget" in refused.stderr
+    in_sandbox(*make, options=[password, f"--filesystem={os.getcwd()}"], check=True)
+    assert pathlib.Path("class/class.sqlite").exists()
+
+
 def test_the_extension_draws_a_molecule():
     assert any(line.startswith("Molecule") and "/app/extensions/" in line
                for line in in_sandbox("cytosol-tool", "plugins").stdout.splitlines())
