@@ -96,14 +96,12 @@ def send_many(directive: str, make: Callable[[int], list[object]]) -> Callable[[
     return send
 
 
-def serving(work: Callable[[Any, int], None], objects: bool = False) -> Callable[[int], Cost]:
-    def measure(count: int) -> Cost:
-        world = world_with(**{f"box{i}": {"parent": "Generic"} for i in range(count * objects)})
-        with (contextlib.closing(Server("--plain", "--guests", world=world)) as server,
-              contextlib.closing(Client(server)) as client):
-            work(client, count)
-            return cost_so_far(server.process.pid)
-    return measure
+def serve_objects(count: int) -> Cost:
+    world = world_with(**{f"box{i}": {"parent": "Generic"} for i in range(count)})
+    with (contextlib.closing(Server("--plain", "--guests", world=world)) as server,
+          contextlib.closing(Client(server)) as client):
+        client.drain()
+        return cost_so_far(server.process.pid)
 
 
 def roster(count: int) -> Cost:
@@ -134,7 +132,7 @@ INPUTS: dict[str, tuple[int, Callable[[int], Cost]]] = {
     "Lab-book entries sent to the client": (1900, hearing(send_many(
         "Entry", lambda i: [f"e{i}", {"title": f"Trial {i}", "text": "The rate fell. " * 12}]))),
     "Lines of chat": (20000, hearing(send_many("Say", lambda i: [Ref(7), "Ada", f"Look at {i}"]))),
-    "Objects in world.json": (2000, serving(lambda client, _: client.drain(), objects=True)),
+    "Objects in world.json": (2000, serve_objects),
     "Students in a roster": (100, roster),
 }
 

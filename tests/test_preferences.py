@@ -136,6 +136,7 @@ def test_paused_animations_hold_still_until_they_are_let_go(launch):
         ROUTE Slide.value_changed TO Green.translation""")
     window = launch(world, **prefer(pause_animations="true"))
     wait_for(lambda: abs(window.find(GREEN)[0] - 683) < 10, "the window's full size")
+    wait_for(lambda: window.find(RED)[1] > 500, "the loop's first moment")
     held = window.find(RED)
     window.click(GREEN)
     wait_for(lambda: window.find(GREEN)[0] > 1000, "what does not loop")
