@@ -195,3 +195,20 @@ def test_a_lesson_goes_on_over_wifi_that_loses_and_delays(closing):
     assert (done.returncode, done.stderr) == (0, "") and wifi.lost > 0
     assert [line.strip() for line in done.stdout.splitlines() if line.strip().isdigit()] == [
         note.split()[1] for note in notes]
+
+
+def test_a_stalled_download_costs_only_its_object(mock, play):
+    def stall(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n#VRML V2.0 utf8\n")
+        request.rfile.read()
+
+    player = play(mock)
+    player.scene()
+    stalled = mock.add(vrml=stall)
+    other = mock.add(vrml="Shape { geometry Box {} }")
+    wait_for(lambda: (f"{other}.wrl", 200) in mock.http.answers)
+    mock.send("Say", other, "box", "Still here")
+    player.expect("Still here")
+    assert "timed out" not in str(player.log)
+    player.log.expect(f"{stalled}.wrl: .*timed out")
+    player.sees((255, 255, 255))
