@@ -7,6 +7,7 @@ import pytest
 
 from support.learner import ORGANELLES, WireStudent
 from support.programs import DATA, run, wait_for
+from support.protocol import KEY
 
 UPRIGHT = [0, 1, 0, 0]
 
@@ -50,6 +51,19 @@ def test_pins(room, join):
     assert new != room.pins["001"]
     assert "not right" in join(room.server, f'connect "001" "{room.pins["001"]}"').answer
     assert join(room.server, f'connect "001" "{new[:3]} {new[3:]}"').me == room.ada.me
+
+
+def test_a_student_cannot_act_or_speak_as_another(room):
+    ada, ben = room.ada, room.ben
+    assert ada.call(ben.me, "note", "forged")[0] == "Fail"
+    for name, value in [("name", "Tutor"), ("marks", [90]), ("attempts", [])]:
+        for target in (ada.me, ben.me):
+            ada.send("update", target, name, value)
+    ada.send("say", ben.me, "Quercus", "forged")
+    ada.send_line(f'#Say|"{KEY}"|#{ben.me}|"Quercus"|"forged"|')
+    ada.drain()
+    assert [d for d in ben.drain() if d[0] != "Say" or d[1] != ada.me] == []
+    assert ada.watch(ada.me)["name"] == "Alder"
 
 
 def test_a_student_can_give_no_order_and_read_no_board(room):

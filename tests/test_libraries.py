@@ -1,11 +1,9 @@
 """Where a library's default, left alone, would give a wrong result or stop a class."""
 
-import http.client
 import io
 import pathlib
 import socket
 import sqlite3
-import ssl
 import subprocess
 import sys
 import urllib.parse
@@ -21,7 +19,7 @@ from support.reader import Bus, Reader
 from support.window import Display, Window
 from support.worlds import make_wizard, world_with
 
-RED = (255, 0, 0)
+RED, HALL = (255, 0, 0), (0, 0, 51)
 CUBE = """Shape { geometry Box {}
   appearance Appearance { material Material { diffuseColor 0 0 0 emissiveColor 1 0 0 } } }"""
 
@@ -92,16 +90,17 @@ def test_a_range_gets_the_whole_file_once(server, wanted):
         assert (answer.status, answer.read()) == (200, (DATA / "two-rooms/hall.wrl").read_bytes())
 
 
-def test_silent_connections_for_files_hold_no_thread_and_no_shutdown(serve, closing):
-    server = serve()
-    port = urllib.parse.urlparse(server.ready["http"]).port
-    for _ in range(40):
-        closing(socket.create_connection(("127.0.0.1", port)))
-    asking = closing(http.client.HTTPSConnection("127.0.0.1", port,
-                                                 context=ssl._create_unverified_context()))
-    asking.request("GET", "/hall.wrl")
-    assert asking.getresponse().status == 200
-    assert len(list(pathlib.Path(f"/proc/{server.process.pid}/task").iterdir())) < 12
+@pytest.mark.parametrize("first_bytes", [b"", b"\x16\x03\x01"])
+def test_stalled_handshakes_hold_few_threads_and_no_shutdown(serve, closing, play, first_bytes):
+    server = serve("--guests")
+    stalled = [closing(socket.create_connection(("127.0.0.1", port), None, ("127.0.0.2", 0)))
+               for port in [server.port, urllib.parse.urlparse(server.ready["http"]).port] * 60]
+    for connection in stalled:
+        connection.sendall(first_bytes)
+    ada = play(server)
+    assert is_near(ada.picture().getpixel((5, 5)), HALL)
+    assert len(list(pathlib.Path(f"/proc/{server.process.pid}/task").iterdir())) < 20
+    ada.close()
     server.close()
 
 

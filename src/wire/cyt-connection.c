@@ -18,13 +18,6 @@
 /* With this much to write, to wait for more would save little. */
 #define LAZY_BYTES 24576
 
-typedef enum
-{
-  AWAITING_HANDSHAKE, /* it takes a thread, so it does not begin until the peer has spoken */
-  HANDSHAKING,
-  OPEN,
-} Stage;
-
 struct _CytConnection
 {
   GObject parent_instance;
@@ -32,9 +25,7 @@ struct _CytConnection
   GIOStream *stream;
   GSocket *socket;
   char *peer;      /* NULL until it is asked for */
-  CytWatch *watch; /* NULL while handshaking, and once closed */
-  GCancellable *cancellable;
-  Stage stage;
+  CytWatch *watch; /* NULL once closed */
 
   CytFrames *frames; /* NULL but for a WebSocket */
   CytLineReader *reader;
@@ -76,9 +67,7 @@ finish (CytConnection *self, const GError *error)
   self->closing = self->closed = TRUE;
   g_clear_pointer (&self->watch, cyt_watch_free);
   g_clear_handle_id (&self->linger_source, g_source_remove);
-  g_cancellable_cancel (self->cancellable);
-  if (self->stage != HANDSHAKING)
-    g_socket_close (self->socket, NULL);
+  g_socket_close (self->socket, NULL);
   g_signal_emit (self, signals[CLOSED], 0, error);
   g_object_unref (self);
 }
@@ -188,33 +177,6 @@ start_watching (CytConnection *self)
 }
 
 static void
-on_handshake_done (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (CytConnection) self = user_data;
-  g_autoptr (GError) error = NULL;
-
-  self->stage = OPEN;
-  g_socket_set_timeout (self->socket, 0);
-  if (g_tls_connection_handshake_finish (G_TLS_CONNECTION (source), result, &error)
-      && !self->closed)
-    start_watching (self);
-  else if (self->closed)
-    g_socket_close (self->socket, NULL);
-  else
-    finish (self, error);
-}
-
-static void
-begin_handshake (CytConnection *self)
-{
-  self->stage = HANDSHAKING;
-  g_clear_pointer (&self->watch, cyt_watch_free);
-  g_socket_set_timeout (self->socket, CYT_HANDSHAKE_SECONDS);
-  g_tls_connection_handshake_async (G_TLS_CONNECTION (self->stream), G_PRIORITY_DEFAULT,
-                                    self->cancellable, on_handshake_done, g_object_ref (self));
-}
-
-static void
 exchange (CytConnection *self, GIOCondition ready)
 {
   deliver_lines (self);
@@ -234,12 +196,8 @@ on_ready (gpointer user_data, GIOCondition ready)
 {
   g_autoptr (CytConnection) self = g_object_ref (user_data);
 
-  if (self->stage == OPEN)
-    exchange (self, ready);
-  else if (ready != 0 && !self->closing)
-    begin_handshake (self);
-
-  if (self->closing && (cyt_connection_get_backlog (self) == 0 || self->stage != OPEN))
+  exchange (self, ready);
+  if (self->closing && cyt_connection_get_backlog (self) == 0)
     finish (self, NULL);
   if (self->watch != NULL)
     cyt_watch_set_wanted (self->watch, (is_listening (self) ? G_IO_IN : 0)
@@ -263,7 +221,6 @@ cyt_connection_finalize (GObject *object)
 
   g_clear_object (&self->stream);
   g_clear_object (&self->socket);
-  g_clear_object (&self->cancellable);
   g_clear_pointer (&self->frames, cyt_frames_free);
   cyt_line_reader_free (self->reader);
   g_free (self->peer);
@@ -290,7 +247,6 @@ cyt_connection_class_init (CytConnectionClass *klass)
 static void
 cyt_connection_init (CytConnection *self)
 {
-  self->cancellable = g_cancellable_new ();
   self->queued = g_string_new (NULL);
   self->in_flight = g_string_new (NULL);
   self->unread = self->input_end = self->input;
@@ -310,7 +266,6 @@ cyt_connection_new (GIOStream *stream, gsize max_line_length)
   self->stream = g_object_ref (stream);
   self->socket =
     g_object_ref (g_socket_connection_get_socket (G_SOCKET_CONNECTION (base ?: stream)));
-  self->stage = base != NULL ? AWAITING_HANDSHAKE : OPEN;
   self->reader = cyt_line_reader_new (max_line_length);
   start_watching (self);
 
@@ -323,7 +278,6 @@ cyt_connection_new_websocket (GIOStream *stream, gsize max_line_length)
 {
   CytConnection *self = cyt_connection_new (stream, max_line_length);
 
-  self->stage = OPEN;
   self->frames = cyt_frames_new ();
   return self;
 }
@@ -410,8 +364,7 @@ cyt_connection_close (CytConnection *self)
   self->closing = TRUE;
   if (self->frames != NULL)
     cyt_frames_owe_goodbye (self->frames);
-  self->linger_source =
-    g_timeout_add (self->stage == OPEN ? LINGER_SECONDS * 1000 : 0, on_linger_over, self);
+  self->linger_source = g_timeout_add (LINGER_SECONDS * 1000, on_linger_over, self);
   wake (self, FALSE);
 }
 

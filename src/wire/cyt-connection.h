@@ -12,12 +12,10 @@
 
 G_BEGIN_DECLS
 
-#define CYT_HANDSHAKE_SECONDS 10
-
 #define CYT_TYPE_CONNECTION (cyt_connection_get_type ())
 G_DECLARE_FINAL_TYPE (CytConnection, cyt_connection, CYT, CONNECTION, GObject)
 
-/* @stream is a socket, with or without TLS, or a server's TLS stream before its handshake.
+/* @stream is a socket, with or without TLS, or a server's TLS stream after its handshake.
  * It starts reading at once, and lives until it is closed, so close it before dropping it. */
 CytConnection *cyt_connection_new (GIOStream *stream, gsize max_line_length);
 

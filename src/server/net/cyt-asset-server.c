@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "server/net/cyt-listener.h"
-#include "wire/cyt-connection.h"
 #include "wire/cyt-world-folder.h"
 
 struct _CytAssetServer
@@ -224,80 +223,13 @@ cyt_asset_server_get_soup (const CytAssetServer *self)
   return self->soup;
 }
 
-/* Connections. libsoup 3.2's own listener leaks a little with each. */
-
-typedef struct
-{
-  SoupServer *soup;
-  GCancellable *cancellable;
-  GIOStream *stream;
-  GSocketAddress *local, *remote;
-  GSocket *socket; /* the stream's, with TLS */
-} Arrival;
-
+/* libsoup 3.2's own listener leaks a little with every connection. */
 static void
-end_arrival (Arrival *arrival, gboolean is_welcome)
+on_accept (GIOStream *stream, GSocketAddress *local, GSocketAddress *remote, gpointer self)
 {
-  if (is_welcome && !g_cancellable_is_cancelled (arrival->cancellable))
-    {
-      /* libsoup gives back this address, but the stream only in a wrapper that hides its socket. */
-      g_object_set_data (G_OBJECT (arrival->remote), "stream", arrival->stream);
-      soup_server_accept_iostream (arrival->soup, arrival->stream, arrival->local, arrival->remote,
-                                   NULL);
-    }
-  g_object_unref (arrival->cancellable);
-  g_object_unref (arrival->stream);
-  g_object_unref (arrival->local);
-  g_object_unref (arrival->remote);
-  g_free (arrival);
-}
-
-static void
-on_handshake_done (GObject *stream, GAsyncResult *result, gpointer arrival)
-{
-  g_socket_set_timeout (((Arrival *) arrival)->socket, 0);
-  end_arrival (arrival,
-               g_tls_connection_handshake_finish (G_TLS_CONNECTION (stream), result, NULL));
-}
-
-static gboolean
-on_first_bytes (GSocket *socket, GIOCondition condition, gpointer user_data)
-{
-  Arrival *arrival = user_data;
-
-  if (g_socket_get_available_bytes (socket) > 0)
-    g_tls_connection_handshake_async (G_TLS_CONNECTION (arrival->stream), G_PRIORITY_DEFAULT,
-                                      arrival->cancellable, on_handshake_done, arrival);
-  else
-    end_arrival (arrival, FALSE);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-on_accept (GIOStream *stream, GSocketAddress *local, GSocketAddress *remote, gpointer user_data)
-{
-  const CytAssetServer *self = user_data;
-  Arrival *arrival = g_new (Arrival, 1);
-
-  *arrival = (Arrival){ self->soup, g_object_ref (self->cancellable), g_object_ref (stream),
-                        g_object_ref (local), g_object_ref (remote) };
-  if (!G_IS_TLS_CONNECTION (stream))
-    {
-      end_arrival (arrival, TRUE);
-      return;
-    }
-
-  /* Left to libsoup, a handshake would hold a thread for as long as the peer kept silent. */
-  g_autoptr (GSocketConnection) base = NULL;
-
-  g_object_get (stream, "base-io-stream", &base, NULL);
-  arrival->socket = g_socket_connection_get_socket (base);
-  g_socket_set_timeout (arrival->socket, CYT_HANDSHAKE_SECONDS);
-
-  g_autoptr (GSource) source = g_socket_create_source (arrival->socket, G_IO_IN, self->cancellable);
-
-  g_source_set_callback (source, G_SOURCE_FUNC (on_first_bytes), arrival, NULL);
-  g_source_attach (source, NULL);
+  /* libsoup gives back this address, but the stream only in a wrapper that hides its socket. */
+  g_object_set_data (G_OBJECT (remote), "stream", stream);
+  soup_server_accept_iostream (((CytAssetServer *) self)->soup, stream, local, remote, NULL);
 }
 
 CytAssetServer *

@@ -8,7 +8,7 @@ G_BEGIN_DECLS
 
 typedef struct _CytListener CytListener;
 
-/* The arguments are borrowed. */
+/* The arguments are borrowed, and any handshake is done. */
 typedef void (*CytAcceptFunc) (GIOStream *stream,
                                GSocketAddress *local,
                                GSocketAddress *remote,
