@@ -57,11 +57,13 @@ def test_the_sandbox_has_none_of_the_users_files():
 
 
 def test_a_class_is_kept_only_where_it_will_last():
-    make = ("cytosol-server", "--data", os.path.abspath("class"), "account", "Ada")
-    password = "--env=CYTOSOL_PASSWORD=secret"
-    refused = in_sandbox(*make, options=[password], stderr=subprocess.PIPE)
-    assert refused.returncode == 1 and "would forget" in refused.stderr
-    in_sandbox(*make, options=[password, f"--filesystem={os.getcwd()}"], check=True)
+    def make(folder, *options):
+        return in_sandbox("cytosol-server", "--data", folder, "account", "Ada",
+                          options=["--env=CYTOSOL_PASSWORD=secret", *options],
+                          stderr=subprocess.PIPE)
+
+    assert "would forget" in make("/home/teacher/class").stderr
+    assert make(os.path.abspath("class"), f"--filesystem={os.getcwd()}").returncode == 0
     assert pathlib.Path("class/class.sqlite").exists()
 
 

@@ -54,7 +54,8 @@ report (GHashTable *texts, const char *problem)
   g_autofree char *prefix = g_strconcat (here, G_DIR_SEPARATOR_S, NULL);
   g_autofree char *safe = cyt_text_for_terminal (
     g_str_has_prefix (problem, prefix) ? problem + strlen (prefix) : problem);
-  g_auto (GStrv) parts = g_regex_split_simple (":([1-9][0-9]*):([1-9][0-9]*): ", problem, 0, 0);
+  g_auto (GStrv) parts =
+    g_regex_split_simple (":([1-9][0-9]*):([1-9][0-9]*): ", problem, G_REGEX_RAW, 0);
   const char *text = g_strv_length (parts) > 3 ? get_text (texts, parts[0]) : NULL;
 
   g_printerr ("%s\n", safe);

@@ -87,7 +87,8 @@ cyt_json_file_parse (const char *path, GError **error)
     return g_steal_pointer (&parser);
 
   /* The library's own words are often about the wrong bracket, but its place is right. */
-  g_auto (GStrv) parts = g_regex_split_simple ("(:[0-9]+:[0-9]+): ", fault->message, 0, 0);
+  g_auto (GStrv) parts =
+    g_regex_split_simple ("(:[0-9]+:[0-9]+): ", fault->message, G_REGEX_RAW, 0);
 
   g_set_error (
     error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,

@@ -116,7 +116,7 @@ add_verb (GString *code, char ***lines, char *names, gboolean is_installer)
 static gboolean
 add_line (GString *code, char ***lines, gboolean is_installer)
 {
-  g_auto (GStrv) words = g_regex_split_simple ("^(\\S+)\\s+(\\S+)\\s*", **lines, 0, 0);
+  g_auto (GStrv) words = g_regex_split_simple ("^(\\S+)\\s+(\\S+)\\s*", **lines, G_REGEX_RAW, 0);
 
   if (g_strv_length (words) < 3)
     return FALSE;
