@@ -326,6 +326,7 @@ def test_handles_move_turn_and_scale(start, join, closing):
 
     window.do("key", "ctrl+b")
     wait_for(lambda: window.find(GREEN)[0] > before[0] + 100, "the pane")
+    home = window.find(GREEN)
     window.click(GREEN)
     x, y = grab((237, 76, 64))
     window.drag((x, y), (x + 80, y + 30))
@@ -336,6 +337,8 @@ def test_handles_move_turn_and_scale(start, join, closing):
     window.do("key", "ctrl+Page_Up", "ctrl+Page_Up")
     becomes("position", lambda *position: position == (0, 0.5, 0))
     window.do("key", "alt+t")
+    # The picture glides after the server's value, and the handles go with it.
+    wait_for(lambda: window.find(GREEN) == pytest.approx([home[0], home[1] - 29], abs=3), "rest")
     x, y = wait_for(lambda: find_tip(window.picture(), (64, 140, 255), far=60), "the ring of Z")
     window.drag((x, y), (x, y - 24))
     becomes("orientation", lambda x, y, z, angle: z == 1 and 0.2 < angle < 0.3)
@@ -343,6 +346,7 @@ def test_handles_move_turn_and_scale(start, join, closing):
     becomes("orientation", lambda *turn: turn[3] == 0)
     window.do("key", "alt+s")
     wait_for(lambda: not find_tip(window.picture(), (64, 140, 255), far=60), "the boxes")
+    wait_for(lambda: abs(grab((237, 76, 64))[1] - (home[1] - 29)) < 6, "the box to be level")
     x, y = grab((237, 76, 64))
     window.drag((x, y), (x + 87, y))
     becomes("scale", lambda x, y, z: 1.8 < x < 2.2 and y == z == 1)
