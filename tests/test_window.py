@@ -261,10 +261,13 @@ def test_a_broken_file_leaves_the_start_page(launch):
     window.wait_for_title("Cytosol")
 
 
-def test_without_gl_the_nearby_list_still_works(mock, launch):
+@pytest.mark.parametrize("environment, cause", [
+    ({"GDK_GL": "disable"}, "GL support disabled"),
+    ({"MESA_GL_VERSION_OVERRIDE": "3.2"}, "offers OpenGL 3.2")])
+def test_without_gl_the_nearby_list_still_works(mock, launch, environment, cause):
     button = mock.add("VRMLButton", (DATA / "two-rooms" / "switch.wrl").read_text())
-    window = launch(as_guest(mock), environment={"GDK_GL": "disable"})
-    window.log.expect("GL support disabled")
+    window = launch(as_guest(mock), environment=environment)
+    window.log.expect(cause)
 
     def press():
         window.do("key", "alt+3", "alt+1", "End", "space")

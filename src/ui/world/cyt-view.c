@@ -282,19 +282,24 @@ find_input_window (GtkWidget *widget)
 static GdkGLContext *
 cyt_view_create_context (GtkGLArea *area)
 {
-  GtkGLAreaClass *parent = GTK_GL_AREA_CLASS (cyt_view_parent_class);
-  g_autoptr (GdkGLContext) context = parent->create_context (area);
+  g_autoptr (GdkGLContext) first = GTK_GL_AREA_CLASS (cyt_view_parent_class)->create_context (area);
 
-  if (context == NULL)
+  if (first == NULL)
     return NULL;
 
-  gdk_gl_context_make_current (context);
+  gdk_gl_context_make_current (first);
   if (!epoxy_is_desktop_gl () || epoxy_gl_version () != 32)
-    return g_steal_pointer (&context);
+    return g_steal_pointer (&first);
+
+  g_autoptr (GdkGLContext) second =
+    gdk_window_create_gl_context (gdk_gl_context_get_window (first), NULL);
+
+  if (second == NULL)
+    return g_steal_pointer (&first);
 
   gdk_gl_context_clear_current ();
-  gtk_gl_area_set_required_version (area, 3, 3);
-  return parent->create_context (area);
+  gdk_gl_context_set_required_version (second, 3, 3);
+  return g_object_ref (gdk_gl_context_realize (second, NULL) ? second : first);
 }
 
 static void
