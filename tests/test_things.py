@@ -41,7 +41,7 @@ def add_relay(mock, ports, vrml=None, **properties):
 
 
 def updates(mock, player):
-    player.scene()
+    player.catch_up()
     return [values[1:] for values in mock.heard("update")]
 
 

@@ -1,5 +1,6 @@
 """A server whose objects and files a test sets by hand, to see what the real client does."""
 
+import contextlib
 import hashlib
 import http.server
 import socket
@@ -80,9 +81,10 @@ class Mock:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 self.peer = connection
                 self.watched.clear()
-                for line in connection.makefile():
-                    with self.lock:
-                        self._read(line.strip())
+                with contextlib.suppress(OSError):
+                    for line in connection.makefile():
+                        with self.lock:
+                            self._read(line.strip())
         except OSError:
             pass
 
@@ -137,7 +139,9 @@ class Mock:
         return number
 
     def heard(self, command):
-        return [values for name, *values in list(self.commands) if name == command]
+        """Under the lock, so that whatever has been answered is among them."""
+        with self.lock:
+            return [values for name, *values in self.commands if name == command]
 
     def expect(self, command, *values):
         wait_for(lambda: list(values) in self.heard(command), f"{command} {values}")

@@ -178,6 +178,11 @@ class Player(Program):
         self.send("scene")
         return json.loads(self.expect("^{.*").group())
 
+    def catch_up(self):
+        """Once for it to hear what the server has sent, and again for the server to hear back."""
+        self.scene()
+        self.scene()
+
     def ids(self):
         return {thing["name"]: thing["id"] for thing in self.scene()["objects"]}
 
