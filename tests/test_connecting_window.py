@@ -8,6 +8,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from support.programs import PREFIX, is_near, wait_for
+from support.reader import Reader
 from support.window import Display, Window
 from support.worlds import world_with
 
@@ -20,11 +21,11 @@ Shape { appearance Appearance { material Material { diffuseColor 0 0 0 emissiveC
 @pytest.fixture
 def visit(serve, join, closing):
     """Starts a server and a window. Returns the window, and another player who watches it."""
-    def start(world, **environment):
+    def start(world, display=None, **environment):
         server = serve("--plain", "--guests", world=world)
         other = join(server)
         other.send("move", [0, 100, 0], [0, 1, 0, 0])
-        window = closing(Window(closing(Display()), server.url.replace("//", "//guest@"),
+        window = closing(Window(display or closing(Display()), server.url.replace("//", "//guest@"),
                                 environment=environment))
         window.wait_for_title("hall")
         return window, other
@@ -61,8 +62,10 @@ def test_a_portal_draws_one_through_and_the_map_and_back_lead_on(visit):
     window.wait_for_title("yard")
 
 
-def test_an_item_goes_into_the_bag_and_out_again(visit):
-    window, other = visit(world_with_item())
+def test_an_item_goes_into_the_bag_and_out_again(visit, closing):
+    display = closing(Display())
+    reader = closing(Reader(display))
+    window, other = visit(world_with_item(), display, **reader.environment)
     ids = other.look()
     window.click(MAGENTA)
     wait_for(lambda: window.picture().getpixel((200, 160))[0] > 200, "the choices")
@@ -70,7 +73,8 @@ def test_an_item_goes_into_the_bag_and_out_again(visit):
     assert other.expect("Emote")[2] == "picks up “box”."
     wait_for(lambda: not window.locate(MAGENTA), "the box to be out of sight")
 
-    window.do("key", "i", "key", "Tab", "key", "Return")
+    window.do("key", "i")
+    reader.press("Drop")
     wait_for(lambda: other.watch(ids["box"])["location"] == ids["hall"], "the drop")
     window.find(MAGENTA)
 
