@@ -8,6 +8,7 @@ import urllib.error
 import urllib.request
 
 import pytest
+from PIL import Image
 
 from support.links import allow_uploads, make_wizard
 from support.programs import run, wait_for
@@ -62,6 +63,21 @@ def test_the_place_beyond_is_fetched_ahead(playground, play):
     ada.close()
     cached = [path.read_bytes() for path in pathlib.Path("cache").rglob("*") if path.is_file()]
     assert any(b"a lawn within a hedge" in content for content in cached)
+
+
+def test_the_textures_beyond_are_fetched_ahead_and_once(mock, play):
+    Image.new("RGB", (4, 4), "red").save("wall.png")
+    mock.files.update({
+        "room.wrl": 'Inline { url "wall.wrl" }', "wall.png": pathlib.Path("wall.png").read_bytes(),
+        "wall.wrl": 'Shape { geometry Box {} appearance Appearance {'
+                    ' texture ImageTexture { url "wall.png" } } }'})
+    mock.add("Portal", beyond=["room.wrl"], position=[0, 50, 0])
+    player = play(mock)
+    wait_for(lambda: ("wall.png", 200) in mock.http.answers, "the texture")
+    mock.add(url="room.wrl")
+    red, green, _ = player.picture().resize((9, 9)).getpixel((4, 4))
+    assert red > 200 and green < 50
+    assert [name for name, _ in mock.http.answers] == ["room.wrl", "wall.wrl", "wall.png"]
 
 
 def test_the_server_keeps_a_closed_or_guarded_way(serve, join):

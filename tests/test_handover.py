@@ -4,6 +4,7 @@ import base64
 import hashlib
 import hmac
 import pathlib
+import select
 import socket
 import sqlite3
 import time
@@ -11,6 +12,7 @@ import time
 import pytest
 
 from support.links import SECRET, Station, Trap, link, write_links
+from support.mock import Files
 from support.programs import PATIENCE, Lines, run, wait_for
 from support.protocol import read_values, write
 from support.worlds import world_with
@@ -262,3 +264,62 @@ def test_the_client_follows_no_redirect_without_a_class_code(mock, play):
     player.scene()
     mock.send("Redirect", mock.url.replace("moo:", "cytosol:"), "ticket")
     player.log.expect("not safe to follow")
+
+
+def is_cached(content):
+    return any(content in path.read_bytes() for path in pathlib.Path("cache").rglob("*")
+               if path.is_file())
+
+
+@pytest.mark.parametrize("transport", [["--plain"], []])
+def test_the_place_on_another_server_loads_ahead(serve, play, transport):
+    home = serve("--open", *transport, world="playground", data="a")
+    world = world_with(statue={"parent": "Generic", "properties": {"url": "statue.wrl"}})
+    statue = pathlib.Path(world, "statue.wrl")
+    statue.write_text("#VRML V2.0 utf8\nWorldInfo { title \"only in the annex\" }")
+    annex = serve(*transport, world=world, data="b")
+    write_links("a", annex=(annex.url, SECRET))
+    write_links("b", first=(home.url, SECRET))
+    for server in (home, annex):
+        server.process.send_signal(1)
+        server.log.expect("Reading the world again")
+
+    ada = play(home, "Ada", "--create")
+    ada.send("go gate")
+    wait_for(lambda: is_cached(b"only in the annex"), "the statue")
+    ada.scene()
+    statue.write_text("It would be reported, if it were fetched on arrival.")
+    ada.send("go annex")
+    annex.log.expect("Ada came from")
+    assert "statue" in ada.ids() and str(ada.log) == ""
+
+
+def test_a_glimpse_needs_a_linked_servers_pass(stations):
+    annex = stations[1]
+    annex.start()
+    with socket.create_connection(("127.0.0.1", annex.port)) as stranger:
+        stranger.sendall(b'#$#vc glimpse|"00.IiI="|\r\n')
+        Lines(stranger.makefile()).expect("^#Refused")
+
+
+def test_a_server_gets_few_glimpses_and_none_of_another_origin(mock, play, closing):
+    elsewhere, asked = closing(Files()), []
+    listener = closing(socket.create_server(("127.0.0.1", 0)))
+    place = closing(Files())
+    place.files["last.wrl"] = "Group {}"
+    address = f"127.0.0.1:{listener.getsockname()[1]}"
+    mock.add("Portal", beyond=[f"cytosol://{address}#no-code",
+                               *(f"moo://{address}#{n}" for n in range(40))])
+    player = play(mock)
+    player.scene()
+    listener.settimeout(PATIENCE)
+    for _ in range(16):
+        connection = closing(listener.accept()[0])
+        asked.append(connection.makefile().readline().strip())
+        connection.sendall(
+            f'#Glimpse|"{place.url}"|{{"{elsewhere.url}a.wrl", "last.wrl"}}|\r\n'.encode())
+    wait_for(lambda: place.answers, "the place's own file")
+    player.scene()
+
+    assert sorted(asked) == sorted(f'#$#vc glimpse|"{n}"|' for n in range(16))
+    assert not select.select([listener], [], [], 0)[0] and elsewhere.answers == []

@@ -19,7 +19,7 @@ struct _CytAssets
   CytOrigins *origins;
   CytHttp *direct, *proxied; /* made on first use, since most local worlds need neither */
   GHashTable *homes;         /* origins that are reached directly */
-  GTlsCertificate *trusted;  /* nullable */
+  GHashTable *pins;          /* a GTlsCertificate for each origin that has its own */
   gboolean allows_files;
 };
 
@@ -43,7 +43,7 @@ cyt_assets_finalize (GObject *object)
   g_clear_object (&self->origins);
   g_clear_object (&self->direct);
   g_clear_object (&self->proxied);
-  g_clear_object (&self->trusted);
+  g_hash_table_unref (self->pins);
   g_hash_table_unref (self->homes);
 
   G_OBJECT_CLASS (cyt_assets_parent_class)->finalize (object);
@@ -63,6 +63,7 @@ cyt_assets_init (CytAssets *self)
 {
   self->origins = cyt_origins_new ();
   self->homes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->pins = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
 }
 
 CytAssets *
@@ -90,23 +91,32 @@ ensure_http (CytAssets *self, const char *uri)
   CytHttp **http = g_hash_table_contains (self->homes, origin) ? &self->direct : &self->proxied;
 
   if (*http == NULL)
-    *http = cyt_http_new (http == &self->proxied);
-  if (self->trusted != NULL)
-    cyt_http_trust (*http, self->trusted);
+    *http = cyt_http_new (http == &self->proxied, self->pins);
   return *http;
 }
 
-void
-cyt_assets_add_home (CytAssets *self, const char *origin)
+gboolean
+cyt_assets_add_home (CytAssets *self, const char *base, const char *host, const char *peer)
 {
+  g_autofree char *origin = cyt_origin_of (base);
+  g_autofree char *named = NULL;
+
+  if (origin == NULL || !g_uri_split_network (origin, G_URI_FLAGS_NONE, NULL, &named, NULL, NULL)
+      || (!g_str_equal (named, host) && g_strcmp0 (named, peer) != 0))
+    return FALSE;
+
   g_hash_table_add (self->homes, g_strdup (origin));
   cyt_origins_decide (self->origins, origin, TRUE);
+  return TRUE;
 }
 
 void
-cyt_assets_trust (CytAssets *self, GTlsCertificate *certificate)
+cyt_assets_trust (CytAssets *self, const char *base, GTlsCertificate *certificate)
 {
-  g_set_object (&self->trusted, certificate);
+  char *origin = certificate != NULL ? cyt_origin_of (base) : NULL;
+
+  if (origin != NULL)
+    g_hash_table_insert (self->pins, origin, g_object_ref (certificate));
 }
 
 static void

@@ -20,10 +20,13 @@ CytOrigins *cyt_assets_get_origins (CytAssets *self);
 /* For a world that the user opened from disk, and never for one from a server. */
 void cyt_assets_allow_files (CytAssets *self);
 
-/* Allows the origin of a class's own files. Like the class itself, it is reached by no proxy. */
-void cyt_assets_add_home (CytAssets *self, const char *origin);
-/* The connected server's own certificate. */
-void cyt_assets_trust (CytAssets *self, GTlsCertificate *certificate);
+/* Allows the origin of a class's own files, which like the class itself is reached by no proxy. It
+ * must be on the server's host, by the name that was dialled or by @peer, the nullable address that
+ * this led to. Returns: whether it is */
+gboolean
+cyt_assets_add_home (CytAssets *self, const char *base, const char *host, const char *peer);
+/* Accepts @certificate, which may be NULL, from the origin of @base alone. */
+void cyt_assets_trust (CytAssets *self, const char *base, GTlsCertificate *certificate);
 
 /* Whether @uri is a web address, or a local file that exists and that @referrer may name. */
 gboolean cyt_assets_may_lead_somewhere (CytAssets *self, const char *uri, const char *referrer);

@@ -8,6 +8,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "assets/cyt-origins.h"
+
 #define CONNECTIONS_PER_HOST 6
 #define STALL_SECONDS 30
 #define READ_SIZE 65536
@@ -21,7 +23,7 @@ struct _CytHttp
   SoupSession *session;
   SoupCache *cache; /* nullable */
   int cache_lock;
-  GTlsCertificate *trusted;
+  GHashTable *pins;
 };
 
 typedef struct
@@ -67,7 +69,7 @@ cyt_http_finalize (GObject *object)
     }
   g_clear_object (&self->session);
   g_clear_object (&self->cache);
-  g_clear_object (&self->trusted);
+  g_hash_table_unref (self->pins);
 
   G_OBJECT_CLASS (cyt_http_parent_class)->finalize (object);
 }
@@ -94,20 +96,17 @@ cyt_http_init (CytHttp *self)
     }
 }
 
-CytHttp *
-cyt_http_new (gboolean may_use_proxy)
-{
-  CytHttp *self = g_object_new (CYT_TYPE_HTTP, NULL);
-
-  if (!may_use_proxy)
-    soup_session_set_proxy_resolver (self->session, NULL);
-  return self;
-}
-
 static gboolean
-on_accept_certificate (CytHttp *self, GTlsCertificate *certificate)
+on_accept_certificate (SoupMessage *message,
+                       GTlsCertificate *certificate,
+                       GTlsCertificateFlags faults,
+                       CytHttp *self)
 {
-  return self->trusted != NULL && g_tls_certificate_is_same (self->trusted, certificate);
+  g_autofree char *uri = g_uri_to_string (soup_message_get_uri (message));
+  g_autofree char *origin = cyt_origin_of (uri);
+  GTlsCertificate *pinned = g_hash_table_lookup (self->pins, origin);
+
+  return pinned != NULL && g_tls_certificate_is_same (pinned, certificate);
 }
 
 /* The cache revalidates with messages of its own, and they need the pin as well. */
@@ -115,16 +114,20 @@ static void
 on_request_queued (CytHttp *self, SoupMessage *message)
 {
   g_signal_connect_object (message, "accept-certificate", G_CALLBACK (on_accept_certificate), self,
-                           G_CONNECT_SWAPPED);
+                           0);
 }
 
-void
-cyt_http_trust (CytHttp *self, GTlsCertificate *certificate)
+CytHttp *
+cyt_http_new (gboolean may_use_proxy, GHashTable *pins)
 {
-  if (self->trusted == NULL)
-    g_signal_connect_object (self->session, "request-queued", G_CALLBACK (on_request_queued), self,
-                             G_CONNECT_SWAPPED);
-  g_set_object (&self->trusted, certificate);
+  CytHttp *self = g_object_new (CYT_TYPE_HTTP, NULL);
+
+  self->pins = g_hash_table_ref (pins);
+  g_signal_connect_object (self->session, "request-queued", G_CALLBACK (on_request_queued), self,
+                           G_CONNECT_SWAPPED);
+  if (!may_use_proxy)
+    soup_session_set_proxy_resolver (self->session, NULL);
+  return self;
 }
 
 static void

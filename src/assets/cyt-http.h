@@ -9,10 +9,9 @@ G_BEGIN_DECLS
 #define CYT_TYPE_HTTP (cyt_http_get_type ())
 G_DECLARE_FINAL_TYPE (CytHttp, cyt_http, CYT, HTTP, GObject)
 
-CytHttp *cyt_http_new (gboolean may_use_proxy);
-
-/* Accepts @certificate, which no authority vouches for, from any server that presents it. */
-void cyt_http_trust (CytHttp *self, GTlsCertificate *certificate);
+/* @pins has, by origin, the certificates to accept though no authority vouches for them. More may
+ * be added later. */
+CytHttp *cyt_http_new (gboolean may_use_proxy, GHashTable *pins);
 
 /* With a @body it is a POST. It follows no redirect, since each new address must pass the origin
  * rules. */

@@ -74,6 +74,15 @@ cyt_origin_of (const char *uri)
                      NULL);
 }
 
+gboolean
+cyt_origins_are_same (const char *uri, const char *other_uri)
+{
+  g_autofree char *origin = cyt_origin_of (uri);
+  g_autofree char *other = cyt_origin_of (other_uri);
+
+  return origin != NULL && g_strcmp0 (origin, other) == 0;
+}
+
 static void
 answer (GTask *task, gboolean allowed)
 {

@@ -18,6 +18,7 @@ CytOrigins *cyt_origins_new (void);
 
 /* Returns: (nullable): "scheme://host:port" for an HTTP or HTTPS URI */
 char *cyt_origin_of (const char *uri);
+gboolean cyt_origins_are_same (const char *uri, const char *other_uri);
 
 void cyt_origins_decide (CytOrigins *self, const char *origin, gboolean allowed);
 

@@ -10,6 +10,16 @@
 #include "wire/cyt-program.h"
 #include "wire/cyt-value-text.h"
 
+char *
+cyt_dial_get_peer (GSocketConnection *connection)
+{
+  g_autoptr (GSocketAddress) peer = g_socket_connection_get_remote_address (connection, NULL);
+
+  return peer != NULL ? g_inet_address_to_string (
+           g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (peer)))
+                      : NULL;
+}
+
 GIOStream *
 cyt_dial_get_stream (GSocketConnection *connection)
 {
@@ -18,14 +28,22 @@ cyt_dial_get_stream (GSocketConnection *connection)
            : G_IO_STREAM (connection);
 }
 
-char *
-cyt_dial_get_class_code (GSocketConnection *connection)
+GTlsCertificate *
+cyt_dial_get_certificate (GSocketConnection *connection)
 {
   GIOStream *stream = cyt_dial_get_stream (connection);
 
-  return G_IS_TLS_CONNECTION (stream) ? cyt_class_code_for_certificate (
-           g_tls_connection_get_peer_certificate (G_TLS_CONNECTION (stream)))
-                                      : NULL;
+  return G_IS_TLS_CONNECTION (stream)
+           ? g_tls_connection_get_peer_certificate (G_TLS_CONNECTION (stream))
+           : NULL;
+}
+
+char *
+cyt_dial_get_class_code (GSocketConnection *connection)
+{
+  GTlsCertificate *certificate = cyt_dial_get_certificate (connection);
+
+  return certificate != NULL ? cyt_class_code_for_certificate (certificate) : NULL;
 }
 
 static gboolean

@@ -21,12 +21,12 @@ cyt_login_to_line (const char *name, const char *password, gboolean is_new)
 }
 
 char *
-cyt_ticket_to_line (const char *ticket)
+cyt_token_to_line (const char *command, const char *token)
 {
-  g_autoptr (CytValue) values = cyt_value_pack ("s", ticket);
+  g_autoptr (CytValue) values = cyt_value_pack ("s", token);
   GString *line = g_string_new (NULL);
 
-  cyt_message_write_command (line, "arrive", values);
+  cyt_message_write_command (line, command, values);
   return g_string_free (line, FALSE);
 }
 

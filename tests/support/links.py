@@ -91,6 +91,9 @@ class Station:
     def _pass_on(self, source, sink):
         with contextlib.suppress(OSError, ValueError), source.makefile("rb") as lines:
             for line in lines:
+                # libsoup 3.2 logs a critical if a server is killed while a cached file is checked.
+                if line.startswith(b"#Glimpse|"):
+                    break
                 self.lines.append(line.decode())
                 if self.trap and not self.trap.admits(line):
                     break

@@ -3,8 +3,8 @@
  * All of it is in private properties of the body, so it shares a commit with what it concerns:
  *   passport   a random name that is the same on every server
  *   away       {link, trip} while another server has them, and otherwise {}
- *   parcels    {{trip, link, parcel}, ...} that are held for them, and count for nothing until a
- * ticket comes tickets    {{number, expiry}, ...} that are spent
+ *   parcels    {{trip, link, parcel}, ...} that count for nothing until a ticket comes
+ *   tickets    {{number, expiry}, ...} that are spent
  */
 
 #pragma once

@@ -5,13 +5,13 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "server/links/cyt-beyond.h"
 #include "server/links/cyt-departure.h"
 #include "server/links/cyt-walking.h"
 #include "server/objects/cyt-classes.h"
 #include "server/players/cyt-progress.h"
 
 #define MAX_TRAIL 20
-#define MAX_FILES_BEYOND 64
 
 static const char *
 get_label (const CytObject *object)
@@ -253,44 +253,12 @@ player_map (const CytCall *call, GError **error)
                          cyt_value_new_list_take (stops), cyt_value_new_list_take (ways));
 }
 
-/* What lies beyond a portal */
-
-static void
-gather_files (const CytObject *object, const CytPlayer *player, GPtrArray *urls)
-{
-  CytValue *url = cyt_object_get (object, "url", player);
-
-  if (object->player != NULL || cyt_object_is_anothers (object, player)
-      || urls->len == MAX_FILES_BEYOND)
-    return;
-  if ((cyt_value_get_string (url) ?: "")[0] != '\0'
-      && !g_ptr_array_find_with_equal_func (urls, url, (GEqualFunc) cyt_value_equal, NULL))
-    g_ptr_array_add (urls, cyt_value_ref (url));
-  for (guint i = 0; i < object->contents->len; i++)
-    gather_files (object->contents->pdata[i], player, urls);
-}
-
-static CytValue *
-compute_beyond (const CytObject *portal, const CytPlayer *player)
-{
-  g_autoptr (CytAtlas) atlas = player != NULL && cyt_portal_get_server (portal) == NULL
-                                 ? cyt_atlas_new (player->realm, (CytPlayer *) player)
-                                 : NULL;
-  CytObject *stop =
-    atlas != NULL ? cyt_atlas_find (atlas, cyt_object_get_string (portal, "to")) : NULL;
-  GPtrArray *urls = g_ptr_array_new ();
-
-  if (stop != NULL)
-    gather_files (cyt_object_get_scene (cyt_atlas_get_room (atlas, stop)), player, urls);
-  return cyt_value_new_list_take (urls);
-}
-
 /* Setting up */
 
 void
 cyt_travel_define (GHashTable *classes)
 {
-  static const CytPropertyRules beyond = { compute_beyond };
+  static const CytPropertyRules beyond = { cyt_beyond_compute };
   CytObject *thing = g_hash_table_lookup (classes, "Thing"),
             *player = g_hash_table_lookup (classes, "Player");
   CytObject *portal =

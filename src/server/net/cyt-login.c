@@ -7,6 +7,7 @@
 
 #include "server/class/cyt-roll.h"
 #include "server/cyt-log.h"
+#include "server/links/cyt-beyond.h"
 #include "server/links/cyt-passports.h"
 #include "server/net/cyt-client.h"
 #include "server/store/cyt-passwords.h"
@@ -266,7 +267,7 @@ static void
 read_command (CytClient *self, const char *line)
 {
   g_auto (CytMessage) command = { 0 };
-  const char *name, *password, *errand, *ticket;
+  const char *name, *password, *errand, *token;
 
   if (!g_str_has_prefix (line, CYT_COMMAND_PREFIX)
       || !cyt_message_parse (&command, line + strlen (CYT_COMMAND_PREFIX), NULL))
@@ -276,8 +277,10 @@ read_command (CytClient *self, const char *line)
     cyt_client_tell_status (self);
   else if (g_str_equal (command.name, "parcel"))
     cyt_passport_read_parcel (self, command.values);
-  else if (g_str_equal (command.name, "arrive") && cyt_value_unpack (command.values, "s", &ticket))
-    read_ticket (self, ticket);
+  else if (g_str_equal (command.name, "arrive") && cyt_value_unpack (command.values, "s", &token))
+    read_ticket (self, token);
+  else if (g_str_equal (command.name, "glimpse") && cyt_value_unpack (command.values, "s", &token))
+    cyt_beyond_read_glimpse (self, token);
   else if (g_str_equal (command.name, "admin")
            && cyt_value_unpack (command.values, "sss", &name, &password, &errand))
     log_in (self, name, password, FALSE, errand);

@@ -38,7 +38,7 @@ static void
 log_in (CytLink *self)
 {
   g_autofree char *line = self->ticket != NULL
-                            ? cyt_ticket_to_line (self->ticket)
+                            ? cyt_token_to_line ("arrive", self->ticket)
                             : cyt_login_to_line (self->name, self->password, self->is_new);
 
   self->connection = cyt_connection_new (G_IO_STREAM (self->socket), CYT_MAX_DIRECTIVE_LENGTH);
@@ -133,17 +133,7 @@ on_dialled (GObject *source, GAsyncResult *result, gpointer user_data)
       return;
     }
 
-  g_autoptr (GSocketAddress) peer = g_socket_connection_get_remote_address (socket, NULL);
-
   self->socket = socket;
-  g_free (self->peer);
-  self->peer =
-    peer != NULL
-      ? g_inet_address_to_string (g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (peer)))
-      : NULL;
-  if (self->onward != NULL && self->onward->tls)
-    self->onward_certificate = g_object_ref (
-      g_tls_connection_get_peer_certificate (G_TLS_CONNECTION (cyt_dial_get_stream (socket))));
   if (self->onward == NULL && self->address->tls)
     check_code (self, G_TLS_CONNECTION (cyt_dial_get_stream (socket)));
   else

@@ -14,11 +14,9 @@ struct _CytLink
   gboolean is_new;
   char *client_id;
   GTlsCertificate *certificate;
-  char *peer; /* its numeric address */
 
   /* While it has been sent on to another server, which gets a ticket and never the password. */
   CytAddress *onward;
-  GTlsCertificate *onward_certificate;
   char *ticket;
   guint n_redirects;
   gboolean is_departing;

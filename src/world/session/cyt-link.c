@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "wire/cyt-dial.h"
 #include "wire/cyt-message.h"
 #include "world/session/cyt-link-private.h"
 
@@ -36,7 +37,6 @@ cyt_link_hang_up (CytLink *self)
 
   /* A ticket serves once, so the way back in is always by the first server. */
   g_clear_pointer (&self->onward, cyt_address_free);
-  g_clear_object (&self->onward_certificate);
   g_clear_pointer (&self->ticket, g_free);
   self->is_departing = FALSE;
 }
@@ -172,17 +172,19 @@ cyt_link_get_address (CytLink *self)
   return self->address;
 }
 
-gboolean
-cyt_link_is_with_host (CytLink *self, const char *host)
-{
-  return g_str_equal (host, cyt_link_get_present_address (self)->host)
-         || g_strcmp0 (host, self->peer) == 0;
-}
-
 GTlsCertificate *
 cyt_link_get_certificate (CytLink *self)
 {
-  return self->onward != NULL ? self->onward_certificate : self->certificate;
+  return self->certificate;
+}
+
+void
+cyt_link_introduce (CytLink *self, CytAssets *assets, const char *base)
+{
+  g_autofree char *peer = cyt_dial_get_peer (self->socket);
+
+  cyt_assets_add_home (assets, base, cyt_link_get_present_address (self)->host, peer);
+  cyt_assets_trust (assets, base, cyt_dial_get_certificate (self->socket));
 }
 
 static void
@@ -194,7 +196,6 @@ cyt_link_finalize (GObject *object)
 
   g_clear_object (&self->certificate);
   cyt_address_free (self->address);
-  g_free (self->peer);
   g_free (self->greeted);
   g_free (self->name);
   g_free (self->password);

@@ -18,6 +18,7 @@
 
 #include <gio/gio.h>
 
+#include "assets/cyt-assets.h"
 #include "wire/cyt-address.h"
 #include "wire/cyt-value.h"
 
@@ -63,10 +64,10 @@ void cyt_link_close (CytLink *self);
 
 /* Returns: the one that the user chose, wherever that has sent them */
 const CytAddress *cyt_link_get_address (CytLink *self);
-/* Whether @host is the server's, by the name that we used or by the address that it led to. */
-gboolean cyt_link_is_with_host (CytLink *self, const char *host);
-/* Returns: (transfer none) (nullable): the server's, once it has been accepted */
+/* Returns: (transfer none) (nullable): that of the same server, once it has been accepted */
 GTlsCertificate *cyt_link_get_certificate (CytLink *self);
+/* Lets @assets fetch from @base as from the present server itself, if it is on that host. */
+void cyt_link_introduce (CytLink *self, CytAssets *assets, const char *base);
 
 /* Sends a command with values as for cyt_value_pack(). It fails if the link is not up or the line
  * is too long. */

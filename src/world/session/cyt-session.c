@@ -137,25 +137,6 @@ on_camera_moved (CytSession *self)
 
 /* Directives */
 
-/* The server's own host needs no consent. Another, even one that the server names, does. */
-static void
-allow_asset_origin (CytSession *self)
-{
-  CytAssets *assets = cyt_space_get_assets (self->space);
-
-  g_autofree char *origin = cyt_origin_of (self->asset_base);
-  g_autofree char *host = NULL;
-
-  if (origin == NULL
-      || !g_uri_split (origin, G_URI_FLAGS_NONE, NULL, NULL, &host, NULL, NULL, NULL, NULL, NULL))
-    return;
-
-  if (cyt_link_is_with_host (self->link, host))
-    cyt_assets_add_home (assets, origin);
-  if (cyt_link_get_certificate (self->link) != NULL)
-    cyt_assets_trust (assets, cyt_link_get_certificate (self->link));
-}
-
 static gboolean
 read_self (CytSession *self, const CytValue *values)
 {
@@ -170,7 +151,7 @@ read_self (CytSession *self, const CytValue *values)
   if (self->asset_base == NULL)
     {
       self->asset_base = g_strdup (base);
-      allow_asset_origin (self);
+      cyt_link_introduce (self->link, cyt_space_get_assets (self->space), base);
     }
 
   self->has_joined = TRUE;
@@ -275,8 +256,7 @@ on_crossed (CytSession *self)
   cyt_graph_clear (self->graph);
   cyt_bag_clear (self->bag);
   cyt_panels_clear (self->panels);
-  cyt_preload_free (self->preload);
-  self->preload = cyt_preload_new (cyt_space_get_loader (self->space));
+
   g_clear_pointer (&self->asset_base, g_free);
   on_text (
     self,
@@ -491,7 +471,7 @@ cyt_session_init (CytSession *self)
   self->panels = cyt_panels_new ();
   self->graph = cyt_graph_new (self, queue_nearby);
   self->bag = cyt_bag_new (self);
-  self->preload = cyt_preload_new (cyt_space_get_loader (self->space));
+  self->preload = cyt_preload_new (self->space);
 
   cyt_space_get_navigator (self->space)->field_of_view = FIELD_OF_VIEW;
   g_signal_connect_object (self->space, "moved", G_CALLBACK (on_camera_moved), self,

@@ -346,6 +346,23 @@ cyt_loader_load_finish (CytLoader *self, GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
+void
+cyt_loader_load_image_async (CytLoader *self,
+                             const char *uri,
+                             const char *referrer,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data)
+{
+  cyt_shared_loads_get_async (self->images, uri, referrer, cancellable, callback, user_data);
+}
+
+CytImage *
+cyt_loader_load_image_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
 /* What nodes name */
 
 static void try_next_url (NodeLoad *load);

@@ -47,6 +47,14 @@ void cyt_loader_make_async (CytLoader *self,
                             gpointer user_data);
 CytModel *cyt_loader_load_finish (CytLoader *self, GAsyncResult *result, GError **error);
 
+void cyt_loader_load_image_async (CytLoader *self,
+                                  const char *uri,
+                                  const char *referrer,
+                                  GCancellable *cancellable,
+                                  GAsyncReadyCallback callback,
+                                  gpointer user_data);
+CytImage *cyt_loader_load_image_finish (GAsyncResult *result, GError **error);
+
 /* These serve a scene's "load" and "load_nodes". */
 void cyt_loader_fill_node (CytLoader *self, CytNode *node);
 void cyt_loader_send_nodes (CytLoader *self, CytArray *urls, CytNode *target, const CytField *in);

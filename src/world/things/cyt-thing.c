@@ -364,13 +364,16 @@ cyt_thing_show_avatar (CytThing *self)
 void
 cyt_thing_preload (CytThing *self, const char *url)
 {
-  const char *base = cyt_thing_get_stub (self) != NULL
-                       ? cyt_session_get_asset_base (cyt_thing_get_stub (self)->session)
-                       : NULL;
+  CytSession *session =
+    cyt_thing_get_stub (self) != NULL ? cyt_thing_get_stub (self)->session : NULL;
+  const char *base = session != NULL ? cyt_session_get_asset_base (session) : NULL;
   g_autofree char *uri = base != NULL && url[0] != '\0' ? cyt_uri_resolve (base, url) : NULL;
 
-  if (uri != NULL)
-    cyt_preload_add (cyt_session_get_preload (cyt_thing_get_stub (self)->session), uri, base);
+  if (base != NULL && cyt_address_has_scheme (url))
+    cyt_preload_add_place (cyt_session_get_preload (session), url,
+                           cyt_link_get_address (cyt_session_get_link (session)));
+  else if (uri != NULL)
+    cyt_preload_add (cyt_session_get_preload (session), uri, base);
 }
 
 static void

@@ -225,9 +225,9 @@ gboolean cyt_thing_has_geometry (CytThing *self);
 /**
  * cyt_thing_preload:
  * @self: a Thing
- * @url: a VRML file on the server
+ * @url: a VRML file on the server, or any item of a Portal's `beyond`
  *
- * Loads a file that will be wanted soon.
+ * Loads a file that will be wanted soon, with its Inlines and textures.
  */
 void cyt_thing_preload (CytThing *self, const char *url);
 

@@ -1,14 +1,23 @@
 #include "world/travel/cyt-preload.h"
 
 #include "vrml/cyt-uri.h"
+#include "world/travel/cyt-glimpse.h"
 
-#define MAX_FILES 128
+#define MAX_FILES 256
 #define MAX_INLINE_DEPTH 2
+/* Pictures past this are only fetched into the cache. */
+#define MAX_PIXELS 8000000
+/* Or a server could have its clients try every port of every host. */
+#define MAX_PLACES 16
 
 struct _CytPreload
 {
   CytLoader *loader;
+  CytAssets *assets;
+  GCancellable *cancellable;
   GQueue files; /* the latest first */
+  guint n_pixels;
+  GHashTable *places; /* that have been asked about */
 };
 
 typedef struct
@@ -18,18 +27,25 @@ typedef struct
   guint depth;
   GCancellable *cancellable;
   CytModel *model; /* nullable */
+  CytImage *image; /* nullable */
 } File;
 
-static void add (CytPreload *self, const char *uri, const char *referrer, guint depth);
+static guint
+count_pixels (const CytImage *image)
+{
+  return image != NULL ? image->width * image->height : 0;
+}
 
 static void
 free_file (gpointer data)
 {
   File *file = data;
 
+  file->preload->n_pixels -= count_pixels (file->image);
   g_cancellable_cancel (file->cancellable);
   g_object_unref (file->cancellable);
   g_clear_pointer (&file->model, cyt_model_free);
+  g_clear_object (&file->image);
   g_free (file->uri);
   g_free (file);
 }
@@ -40,41 +56,11 @@ compare_uri (gconstpointer file, gconstpointer uri)
   return g_strcmp0 (((const File *) file)->uri, uri);
 }
 
-/* A fault is reported if and when the file is really wanted. */
-static void
-on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  CytModel *model = cyt_loader_load_finish (CYT_LOADER (source), result, NULL);
-  File *file = user_data;
-
-  if (model == NULL)
-    return;
-
-  file->model = model;
-  for (guint i = 0; i < model->nodes->len && file->depth < MAX_INLINE_DEPTH
-                    && file->preload->files.length < MAX_FILES;
-       i++)
-    {
-      const CytNode *node = model->nodes->pdata[i];
-      const CytArray *urls =
-        node->type->kind == CYT_NODE_Inline ? ((const CytInlineNode *) node)->url : NULL;
-      g_autofree char *uri =
-        cyt_array_length (urls) > 0
-          ? cyt_uri_resolve (urls->base_uri ?: cyt_node_get_document (node)->uri,
-                             cyt_array_index (urls, char *, 0) ?: "")
-          : NULL;
-
-      if (uri != NULL)
-        add (file->preload, uri, file->uri, file->depth + 1);
-    }
-}
-
-static void
-add (CytPreload *self, const char *uri, const char *referrer, guint depth)
+/* Returns: (nullable): the new file, if there is one to load */
+static File *
+add_file (CytPreload *self, const char *uri, const char *referrer, guint depth)
 {
   GList *known = g_queue_find_custom (&self->files, uri, compare_uri);
-  g_autofree char *origin = cyt_origin_of (uri);
-  g_autofree char *own_origin = cyt_origin_of (referrer);
 
   if (known != NULL)
     {
@@ -82,8 +68,8 @@ add (CytPreload *self, const char *uri, const char *referrer, guint depth)
       g_queue_push_head_link (&self->files, known);
     }
   /* The user is not to be asked about a site for the sake of a place that they may never enter. */
-  if (known != NULL || g_strcmp0 (origin, own_origin) != 0)
-    return;
+  if (known != NULL || !cyt_origins_are_same (uri, referrer))
+    return NULL;
   if (self->files.length == MAX_FILES)
     free_file (g_queue_pop_tail (&self->files));
 
@@ -91,24 +77,115 @@ add (CytPreload *self, const char *uri, const char *referrer, guint depth)
 
   *file = (File){ self, g_strdup (uri), depth, g_cancellable_new () };
   g_queue_push_head (&self->files, file);
-  cyt_loader_load_async (self->loader, uri, referrer, file->cancellable, on_loaded, file);
+  return file;
+}
+
+/* Here and for models, a fault is reported if and when the file is really wanted. */
+static void
+on_image_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (CytImage) image = cyt_loader_load_image_finish (result, NULL);
+  File *file = user_data;
+
+  if (image == NULL || file->preload->n_pixels + count_pixels (image) > MAX_PIXELS)
+    return;
+  file->preload->n_pixels += count_pixels (image);
+  file->image = g_steal_pointer (&image);
+}
+
+/* Returns: (nullable): the first file of an Inline or an ImageTexture */
+static char *
+find_part (const CytNode *node, guint depth)
+{
+  const CytInlineNode *nested = depth < MAX_INLINE_DEPTH ? CYT_NODE_AS (Inline, node) : NULL;
+  const CytImageTextureNode *texture = CYT_NODE_AS (ImageTexture, node);
+  const CytArray *urls = nested != NULL ? nested->url : texture != NULL ? texture->url : NULL;
+
+  return cyt_array_length (urls) > 0
+           ? cyt_uri_resolve (urls->base_uri ?: cyt_node_get_document (node)->uri,
+                              cyt_array_index (urls, char *, 0) ?: "")
+           : NULL;
+}
+
+static void
+on_model_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  CytModel *model = cyt_loader_load_finish (CYT_LOADER (source), result, NULL);
+  File *file = user_data;
+
+  if (model == NULL)
+    return;
+
+  CytPreload *self = file->preload;
+  guint n_parts = 0;
+
+  /* Its own parts must not push it out while they are being read. */
+  file->model = model;
+  add_file (self, file->uri, file->uri, file->depth);
+  for (guint i = 0; i < model->nodes->len && n_parts < MAX_FILES / 2; i++)
+    {
+      const CytNode *node = model->nodes->pdata[i];
+      g_autofree char *uri = find_part (node, file->depth);
+      File *part = uri != NULL ? add_file (self, uri, file->uri, file->depth + 1) : NULL;
+
+      n_parts += uri != NULL;
+      if (part != NULL && node->type->kind == CYT_NODE_Inline)
+        cyt_loader_load_async (self->loader, uri, file->uri, part->cancellable, on_model_loaded,
+                               part);
+      else if (part != NULL)
+        cyt_loader_load_image_async (self->loader, uri, file->uri, part->cancellable,
+                                     on_image_loaded, part);
+    }
 }
 
 void
 cyt_preload_add (CytPreload *self, const char *uri, const char *referrer)
 {
-  add (self, uri, referrer, 0);
+  File *file = add_file (self, uri, referrer, 0);
+
+  if (file != NULL)
+    cyt_loader_load_async (self->loader, uri, referrer, file->cancellable, on_model_loaded, file);
+}
+
+static void
+on_glimpsed (GObject *source, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (GPtrArray) uris = cyt_glimpse_finish (result);
+
+  for (guint i = 0; uris != NULL && i < MIN (uris->len, MAX_FILES); i++)
+    cyt_preload_add (self, uris->pdata[i], uris->pdata[i]);
+}
+
+void
+cyt_preload_add_place (CytPreload *self, const char *url, const CytAddress *home)
+{
+  g_autofree char *server = g_strdup (url);
+  g_autofree char *pass = cyt_uri_take_fragment (server);
+  g_autoptr (CytAddress) address = cyt_address_parse (server, NULL);
+
+  if (pass != NULL && address != NULL && cyt_address_may_lead_to (home, address)
+      && g_hash_table_size (self->places) < MAX_PLACES
+      && g_hash_table_add (self->places, g_strdup (url)))
+    cyt_glimpse_async (address, pass, self->assets, self->cancellable, on_glimpsed, self);
 }
 
 CytPreload *
-cyt_preload_new (CytLoader *loader)
+cyt_preload_new (CytSpace *space)
 {
-  return g_memdup2 (&(CytPreload){ loader }, sizeof (CytPreload));
+  CytPreload *self = g_new (CytPreload, 1);
+
+  *self =
+    (CytPreload){ cyt_space_get_loader (space), cyt_space_get_assets (space), g_cancellable_new (),
+                  .places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  return self;
 }
 
 void
 cyt_preload_free (CytPreload *self)
 {
+  g_cancellable_cancel (self->cancellable);
+  g_object_unref (self->cancellable);
   g_queue_clear_full (&self->files, free_file);
+  g_hash_table_unref (self->places);
   g_free (self);
 }
