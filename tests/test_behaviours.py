@@ -73,6 +73,8 @@ def test_a_verb_reaches_the_world_and_the_players_panels(start):
     ("player.say('I give up');", "a player’s mouth"),
     ("while (true) try { for (;;); } catch (e) {}", "it ran for too long"),
     ("for (var s = 'x'; ; ) s += s;", "it used too much memory"),
+    ("for (var i = 0; i < 9; i++) { var loop = [new ArrayBuffer(3e7)]; loop.push(loop); } null.x;",
+     "TypeError"),
     ("(function f() { f(); f(); })();", "RangeError"),
 ])
 def test_a_fault_is_logged_and_changes_nothing(start, fault, logged):

@@ -13,6 +13,9 @@
 
 #define MEBIBYTE ((gsize) 1024 * 1024)
 #define ADDRESS_SPACE_LIMIT (1024 * MEBIBYTE)
+#define HEAP_LIMIT (CYT_SCRIPT_MEMORY_LIMIT_MB * MEBIBYTE)
+/* A heap that collecting garbage cannot bring below this is as good as full. */
+#define HEAP_NEARLY_FULL (HEAP_LIMIT / 10 * 9)
 #define GRACE_MS 500
 
 static volatile sig_atomic_t time_is_up;
@@ -106,14 +109,16 @@ reallocate (void *user_data, void *block, duk_size_t size)
       return NULL;
     }
 
-  block = others + size <= CYT_SCRIPT_MEMORY_LIMIT_MB * MEBIBYTE ? realloc (block, size) : NULL;
-  if (block != NULL)
-    budget->used = others + malloc_usable_size (block);
-
-  /* Duktape collects garbage, and asks again. */
+  block = others + size <= HEAP_LIMIT ? realloc (block, size) : NULL;
   if (block == NULL)
-    budget->refused = size;
-  else if (size == budget->refused && budget->used < CYT_SCRIPT_MEMORY_LIMIT_MB * MEBIBYTE / 10 * 9)
+    {
+      budget->refused = size;
+      return NULL;
+    }
+
+  budget->used = others + malloc_usable_size (block);
+  /* After a refusal, Duktape collects garbage and asks again. */
+  if (size == budget->refused && budget->used < HEAP_NEARLY_FULL)
     budget->refused = 0;
   return block;
 }

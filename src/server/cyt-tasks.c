@@ -10,6 +10,7 @@
 #include "records/cyt-roster.h"
 #include "records/cyt-table.h"
 #include "server/class/cyt-roll.h"
+#include "server/lessons/cyt-records.h"
 #include "server/store/cyt-data-folder.h"
 #include "server/store/cyt-passwords.h"
 #include "wire/cyt-program.h"
@@ -163,27 +164,6 @@ write_grades (CytRealm *realm, CytGradebookForm form)
   return cyt_gradebook_write (form, lesson_list, roll_list);
 }
 
-typedef struct
-{
-  const CytRealm *realm;
-  char *missing; /* nullable: a lesson that someone has worked on, and that this world lacks */
-} Search;
-
-static void
-find_missing_lesson (gpointer user_data, CytValue *const *row)
-{
-  Search *search = user_data;
-  const char *key;
-
-  for (guint i = 0; cyt_value_unpack (cyt_value_get_item (row[0], i), "s", &key); i++)
-    {
-      g_autofree char *id = g_strndup (key, strcspn (key, "/"));
-
-      if (search->missing == NULL && cyt_teaching_find_lesson (search->realm, id) == NULL)
-        search->missing = g_steal_pointer (&id);
-    }
-}
-
 int
 cyt_task_grades (const CytServerOptions *options, const char *form)
 {
@@ -199,23 +179,21 @@ cyt_task_grades (const CytServerOptions *options, const char *form)
 
   g_autoptr (GError) error = NULL;
   g_auto (Office) office = open_office (options, FALSE, &error);
-  Search search = { office.realm };
+  g_autoptr (GHashTable) begun =
+    office.realm != NULL ? cyt_records_list_lessons (office.store, &error) : NULL;
 
-  /* From the store, since a world with no lessons reads no attempts. */
-  if (office.realm == NULL
-      || !cyt_store_read (office.store, "SELECT value FROM properties WHERE name = 'attempts'", "v",
-                          find_missing_lesson, &search, &error))
+  if (begun == NULL)
     return cyt_program_fail (error);
 
   g_autofree char *csv = write_grades (office.realm, chosen);
-  g_autofree char *missing = search.missing;
+  GHashTableIter iter;
+  const char *id;
 
   g_print ("%s", csv);
-  if (missing == NULL)
-    return EXIT_SUCCESS;
-
-  cyt_refuse (&error,
-              _ ("the marks for the lesson “%s” are left out; give the --world that has it"),
-              missing);
-  return cyt_program_fail (error);
+  for (g_hash_table_iter_init (&iter, begun);
+       error == NULL && g_hash_table_iter_next (&iter, (gpointer *) &id, NULL);)
+    if (cyt_teaching_find_lesson (office.realm, id) == NULL)
+      cyt_refuse (
+        &error, _ ("the marks for the lesson “%s” are left out; give the --world that has it"), id);
+  return error == NULL ? EXIT_SUCCESS : cyt_program_fail (error);
 }

@@ -2,7 +2,6 @@
 
 #include "wire/cyt-program.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <stdio.h>
@@ -33,9 +32,6 @@ cyt_program_init (const char *name)
   g_set_prgname (name);
   g_set_print_handler (print_out);
   g_set_printerr_handler (print_error);
-
-  /* Otherwise GIO reads its MIME tables again for the first description, and leaks the old ones. */
-  g_content_type_get_mime_dirs ();
 }
 
 gboolean

@@ -1,5 +1,7 @@
 #include "server/lessons/cyt-records.h"
 
+#include <string.h>
+
 #include "server/lessons/cyt-pool.h"
 #include "wire/cyt-message.h"
 
@@ -49,6 +51,26 @@ cyt_records_save (CytPlayer *player, const CytAttempt *attempt)
     player, "attempts",
     cyt_value_with (cyt_object_get (player->body, "attempts", NULL), attempt->lesson->key, record));
   cyt_pool_queue_update (player->realm->course);
+}
+
+static void
+add_lessons (gpointer ids, CytValue *const *row)
+{
+  const char *key;
+
+  for (guint i = 0; cyt_value_unpack (cyt_value_get_item (row[0], i), "s", &key); i++)
+    g_hash_table_add (ids, g_strndup (key, strcspn (key, "/")));
+}
+
+GHashTable *
+cyt_records_list_lessons (CytStore *store, GError **error)
+{
+  g_autoptr (GHashTable) ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  return cyt_store_read (store, "SELECT value FROM properties WHERE name = 'attempts'", "v",
+                         add_lessons, ids, error)
+           ? g_steal_pointer (&ids)
+           : NULL;
 }
 
 const char *

@@ -16,6 +16,10 @@ void cyt_records_save (CytPlayer *player, const CytAttempt *attempt);
  * that nobody has. */
 CytAttempt *cyt_records_deal (const CytRealm *realm, const CytLesson *lesson);
 
+/* Reads the store itself, since a world with no lessons reads no attempts.
+ * Returns: (nullable): the set of the ids of the lessons that anyone has begun */
+GHashTable *cyt_records_list_lessons (CytStore *store, GError **error);
+
 /* The id of the lesson that they are at, or "". */
 const char *cyt_records_get_present (const CytPlayer *player);
 void cyt_records_set_present (CytPlayer *player, const char *id);

@@ -260,20 +260,16 @@ cyt_client_cut_off (CytClient *self, const char *reason)
   cyt_connection_close (self->connection);
 }
 
-void
-cyt_client_dismiss (CytClient *self, const char *reason)
-{
-  if (self->key != NULL)
-    send_at_once (self, "Bye", cyt_value_pack ("s", reason));
-  cyt_client_cut_off (self, reason);
-}
-
+/* "Bye" tells it not to come back by itself. */
 static void
 outlet_dismiss (CytOutlet *outlet, const char *reason)
 {
   CytClient *self = (CytClient *) outlet;
+  const char *translated = cyt_language_translate (self->player->language, reason);
 
-  cyt_client_dismiss (self, cyt_language_translate (self->player->language, reason));
+  if (self->key != NULL)
+    send_at_once (self, "Bye", cyt_value_pack ("s", translated));
+  cyt_client_cut_off (self, translated);
 }
 
 static void

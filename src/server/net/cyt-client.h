@@ -68,8 +68,6 @@ void cyt_client_accept_browser (CytServer *server,
                                 const CytLanguage *language);
 /* Takes its player out of the world now, and hangs up with @reason as a line of text. */
 void cyt_client_cut_off (CytClient *self, const char *reason);
-/* The same, but tells it not to come back by itself. */
-void cyt_client_dismiss (CytClient *self, const char *reason);
 
 /* Takes any player out of the world, and heeds it no more. What it has been sent still goes out,
  * and it is left to hang up. */

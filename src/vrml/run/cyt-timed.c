@@ -198,6 +198,15 @@ cyt_timed_get_next_tick (CytTimedNode *self)
   return cycle_interval (self) > 0 && self->startTime > now ? self->startTime : CYT_NEVER;
 }
 
+static gboolean
+is_texture (const CytNode *node)
+{
+  for (const CytNodeLink *user = node->users; user != NULL; user = user->next)
+    if (user->node->type->kind == CYT_NODE_Appearance)
+      return TRUE;
+  return FALSE;
+}
+
 void
 cyt_scene_set_media (CytNode *node, CytMedia *media)
 {
@@ -205,9 +214,8 @@ cyt_scene_set_media (CytNode *node, CytMedia *media)
   CytScene *scene = node->model->scene;
 
   g_set_object (&self->media, media);
-  for (const CytNodeLink *user = node->users; user != NULL; user = user->next)
-    if (media != NULL && media->frames->len == 0 && user->node->type->kind == CYT_NODE_Appearance)
-      cyt_node_warn (node, _ ("the movie has no pictures that GStreamer can decode"));
+  if (media != NULL && media->frames->len == 0 && is_texture (node))
+    cyt_node_warn (node, _ ("the movie has no pictures that GStreamer can decode"));
 
   cyt_scene_hold (scene);
   CYT_EMIT (self, duration_changed, media != NULL ? media->duration : -1);
