@@ -305,12 +305,16 @@ def main() -> None:
                                               joining, rooms, panels, export)}
     parser = argparse.ArgumentParser(prog="./dev bench waits", description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(every), help=", ".join(every))
-    names = parser.parse_args().parts
+    parser.add_argument("--cold-shaders", action="store_true", help="as on the very first run")
+    options = parser.parse_args()
+    names = options.parts
     if unknown := set(names) - set(every):
         parser.error(f"no such part: {', '.join(unknown)}")
 
     WORK.mkdir(exist_ok=True)
     print("| Wait | Time |\n|---|--:|")
+    if options.cold_shaders:
+        ENVIRONMENT["MESA_SHADER_CACHE_DIR"] = "shaders"
     for name in names:
         with fresh_home() as stack:
             for what, figure in every[name](Bench(stack)):

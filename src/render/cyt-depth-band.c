@@ -323,7 +323,7 @@ draw_lanes (CytDepthBand *self, const Points eye[3], float winding, guint lanes)
   return shown;
 }
 
-guint
+__attribute__ ((flatten)) guint
 cyt_depth_band_draw (CytDepthBand *self,
                      const CytMesh *mesh,
                      guint first,

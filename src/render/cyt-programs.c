@@ -1,5 +1,6 @@
 #include "render/cyt-programs.h"
 
+#include "render/cyt-program-cache.h"
 #include "render/cyt-render-resources.h"
 
 struct _CytPrograms
@@ -78,23 +79,65 @@ attach_stage (const CytPrograms *self, GLuint program, CytShading shading, GLenu
   glDeleteShader (shader);
 }
 
+/* That frees them, and with them much of what the compiler made. */
+static void
+detach_stages (GLuint program)
+{
+  GLuint stages[2];
+  GLsizei count = 0;
+
+  glGetAttachedShaders (program, G_N_ELEMENTS (stages), &count, stages);
+  for (GLsizei i = 0; i < count; i++)
+    glDetachShader (program, stages[i]);
+}
+
+static gboolean
+compile (const CytPrograms *self, GLuint program, CytShading shading)
+{
+  GLint linked;
+
+  attach_stage (self, program, shading, GL_VERTEX_SHADER);
+  attach_stage (self, program, shading, GL_FRAGMENT_SHADER);
+  glLinkProgram (program);
+  detach_stages (program);
+  glGetProgramiv (program, GL_LINK_STATUS, &linked);
+  if (!linked)
+    {
+      char log[1024];
+
+      glGetProgramInfoLog (program, sizeof log, NULL, log);
+      g_warning ("Shader variant %#x does not link: %s", shading, log);
+    }
+  return linked;
+}
+
+static gboolean
+load_or_compile (const CytPrograms *self, GLuint program, CytShading shading)
+{
+  g_autofree char *preamble = write_preamble (shading, GL_VERTEX_SHADER);
+  g_autofree char *path =
+    cyt_program_cache_locate (preamble, g_bytes_get_data (self->source, NULL));
+
+  if (path == NULL)
+    return compile (self, program, shading);
+  if (cyt_program_cache_load (path, program))
+    return TRUE;
+
+  glProgramParameteri (program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+  if (!compile (self, program, shading))
+    return FALSE;
+  cyt_program_cache_save (path, program);
+  return TRUE;
+}
+
 static CytProgram *
 build (const CytPrograms *self, CytShading shading)
 {
   CytProgram *program = g_new0 (CytProgram, 1);
   GLuint id = glCreateProgram ();
-  GLint linked;
 
-  attach_stage (self, id, shading, GL_VERTEX_SHADER);
-  attach_stage (self, id, shading, GL_FRAGMENT_SHADER);
-  glLinkProgram (id);
-  glGetProgramiv (id, GL_LINK_STATUS, &linked);
-  if (!linked)
+  if (!load_or_compile (self, id, shading))
     {
-      char log[1024];
-
-      glGetProgramInfoLog (id, sizeof log, NULL, log);
-      g_warning ("Shader variant %#x does not link: %s", shading, log);
       glDeleteProgram (id);
       return program;
     }

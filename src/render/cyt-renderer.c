@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "render/cyt-backlog.h"
 #include "render/cyt-detailer.h"
 #include "render/cyt-gpu-cache.h"
 #include "render/cyt-multisample.h"
@@ -14,7 +15,6 @@
 
 #define SHININESS_EXPONENT 128
 #define VECTORS_PER_LIGHT 5
-#define TRIANGLES_PER_FLUSH 2048
 
 typedef struct
 {
@@ -44,6 +44,7 @@ typedef struct
   Vec4 projection;
   CytFrameStats *stats;
   gboolean is_sifted;
+  CytBacklog *backlog;
 
   const CytProgram *program;
   CytShading shading;
@@ -271,16 +272,12 @@ draw_batches (Pass pass, const CytBand *band, CytBatches *merged)
         {
           use_lights (&pass, batch->light_set);
           use_surface (&pass, batch->surface, CYT_MESH_TRIANGLES);
-          glDrawElements (GL_TRIANGLES, batch->indices->len, GL_UNSIGNED_INT,
-                          GSIZE_TO_POINTER (first * sizeof (guint32)));
+          cyt_backlog_draw (pass.backlog, first, batch->indices->len / 3);
         }
       first += batch->indices->len;
     }
   glDisable (GL_SCISSOR_TEST);
-  /* llvmpipe keeps every triangle in memory until it is told to begin. */
-  if ((pass.stats->primitives + first / 3) / TRIANGLES_PER_FLUSH
-      > pass.stats->primitives / TRIANGLES_PER_FLUSH)
-    glFlush ();
+  cyt_backlog_flush (pass.backlog);
   pass.stats->draws += merged->batches->len;
   pass.stats->primitives += first / 3;
   cyt_batches_clear (merged);
@@ -340,6 +337,9 @@ draw_world (Pass pass)
 {
   CytDrawList *list = &pass.renderer->list;
   CytSieve sieve = { 0 };
+  CytBacklog backlog = { 0 };
+
+  pass.backlog = &backlog;
 
   if (pass.is_sifted)
     {
@@ -359,6 +359,7 @@ draw_world (Pass pass)
   draw_shapes (pass, list->blended, TRUE);
   glDepthMask (GL_TRUE);
   cyt_sieve_clear (&sieve);
+  cyt_backlog_clear (&backlog);
 }
 
 CytFrameStats

@@ -6,6 +6,7 @@ render_resources = gnome.compile_resources('cyt-render-resources', 'render.greso
 )
 
 render_lib = static_library('render',
+  'cyt-backlog.c',
   'cyt-batches.c',
   'cyt-depth-band.c',
   'cyt-detailer.c',
@@ -13,6 +14,7 @@ render_lib = static_library('render',
   'cyt-gpu-cache.c',
   'cyt-multisample.c',
   'cyt-offscreen.c',
+  'cyt-program-cache.c',
   'cyt-programs.c',
   'cyt-renderer.c',
   'cyt-sieve.c',

@@ -21,7 +21,7 @@ uniform vec4 u_lights[5 * LIGHTS];
 
 // Without a texture, a vertex's lighting is one colour. With one, the part that multiplies the
 // texture travels apart from the part that is added to it.
-VARYING vec4 v_color;
+VARYING vec3 v_color;
 #if LIT_PER_VERTEX && TWO_SIDED
 VARYING vec3 v_back_color;
 #endif
@@ -113,9 +113,9 @@ void main()
   gl_PointSize = POINT_SIZE;
 #endif
 #if COLORED
-  v_color = vec4(a_color, u_material[0].a);
+  v_color = a_color;
 #else
-  v_color = u_material[0];
+  v_color = u_material[0].rgb;
 #endif
 #if LIT && BATCHED
   vec3 normal = normalize(a_normal);
@@ -139,9 +139,9 @@ void main()
 #endif
 #endif
 #if TWO_SIDED
-  v_back_color = v_color.rgb * back.diffuse + back.added;
+  v_back_color = v_color * back.diffuse + back.added;
 #endif
-  v_color.rgb = v_color.rgb * front.diffuse + front.added;
+  v_color = v_color * front.diffuse + front.added;
 #endif
 #if LIT_PER_PIXEL || FOG
   v_position = position;
@@ -162,7 +162,7 @@ out vec4 o_color;
 
 void main()
 {
-  vec4 color = v_color;
+  vec4 color = vec4(v_color, u_material[0].a);
 
 #if LIT_PER_VERTEX && TWO_SIDED
   color.rgb = gl_FrontFacing ? color.rgb : v_back_color;

@@ -4,9 +4,13 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define LARGE_BLOCK (1024 * 1024)
+#define MOST_KEPT_FREE (8 * 1024 * 1024)
 
 /* GLib's own handlers would turn all but ASCII into "?" where no locale is set. */
 static void
@@ -32,6 +36,13 @@ cyt_program_init (const char *name)
   g_set_prgname (name);
   g_set_print_handler (print_out);
   g_set_printerr_handler (print_error);
+
+#ifdef __GLIBC__
+  /* Left alone, glibc raises these as far as the largest file that was read, and then keeps that
+   * much for each thread. */
+  mallopt (M_MMAP_THRESHOLD, LARGE_BLOCK);
+  mallopt (M_TRIM_THRESHOLD, MOST_KEPT_FREE);
+#endif
 }
 
 gboolean

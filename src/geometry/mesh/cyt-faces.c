@@ -361,7 +361,7 @@ make_triangles (Mesher *self)
     }
 
   self->mesh->n_indices = indices->len;
-  self->mesh->indices = (guint32 *) g_array_free (indices, FALSE);
+  self->mesh->indices = g_renew (guint32, g_array_free (indices, FALSE), self->mesh->n_indices);
 }
 
 static void
