@@ -2,9 +2,12 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/socket.h>
 
 #define MAX_MESSAGE_SIZE (64 * 1024 * 1024)
+/* The next message mostly comes sooner than a core that has gone to sleep would wake. */
+#define EAGER_US 60
 
 typedef struct
 {
@@ -25,6 +28,8 @@ wait_for (int fd, short events, gint64 deadline)
 static gboolean
 transfer (int fd, short direction, char *bytes, gsize size, gint64 deadline)
 {
+  const gint64 eager_until = g_get_monotonic_time () + EAGER_US;
+
   while (size > 0)
     {
       gssize done = direction == POLLIN ? recv (fd, bytes, size, MSG_DONTWAIT)
@@ -35,7 +40,11 @@ transfer (int fd, short direction, char *bytes, gsize size, gint64 deadline)
           bytes += done;
           size -= done;
         }
-      else if (done == 0 || errno != EAGAIN || !wait_for (fd, direction, deadline))
+      else if (done == 0 || errno != EAGAIN)
+        return FALSE;
+      else if (g_get_monotonic_time () < eager_until)
+        sched_yield ();
+      else if (!wait_for (fd, direction, deadline))
         return FALSE;
     }
   return TRUE;

@@ -68,7 +68,7 @@ cyt_worker_enter_sandbox (void)
     SCMP_SYS (recvfrom),     SCMP_SYS (sendto),       SCMP_SYS (recv),
     SCMP_SYS (send),         SCMP_SYS (setitimer),    SCMP_SYS (clock_gettime),
     SCMP_SYS (gettimeofday), SCMP_SYS (rt_sigreturn), SCMP_SYS (sigreturn),
-    SCMP_SYS (exit_group)
+    SCMP_SYS (exit_group),   SCMP_SYS (sched_yield)
   };
   const struct sigaction action = { .sa_handler = on_time_up };
   scmp_filter_ctx filter = seccomp_init (SCMP_ACT_ERRNO (EPERM));
