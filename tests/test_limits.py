@@ -77,6 +77,10 @@ def check(vrml):
     (lambda: write_pictures(60, 4096), "more than 256 million pixels"),
     (lambda: "PointLight {}" * 3000 + BOX, "2000 point and spot lights"),
     (lambda: RUNAWAY % "for (var s = 'x'; ; s += s);" * 100, "because 3 others had to be stopped"),
+    (lambda: """DEF S Script { field SFNode me USE S eventIn SFBool go eventOut SFBool out
+        url "javascript: function initialize() { go(); }
+        function go() { Browser.addRoute(me, 'out', me, 'go'); out = true; }" }""",
+     "more than 100000 events at one instant"),
     (lambda: RUNAWAY % "for (;;);", "ran for too long"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_greedy_world_is_refused_by_name(make, refusal):

@@ -62,7 +62,7 @@ typedef struct
   CytPlacementFlags flags;
 } CytInstance;
 
-/* Outside the stage's own file, it is only read. */
+/* Outside the stage's own files, it is only read. */
 typedef struct
 {
   GArray *instances;
@@ -122,7 +122,7 @@ guint64 cyt_stage_count_triangles (const CytStage *self);
 /* Works before cyt_stage_update(), unlike the placement's own matrix. */
 CytMatrix cyt_mount_get_world_matrix (const CytMount *self);
 
-/* Returns: (nullable): the first placement of a group, shape, light, sensor or bindable node */
+/* Returns: (nullable): the latest placement of a group, shape, light, sensor or bindable node */
 CytPlacement *cyt_node_get_placement (const CytNode *node);
 /* Returns: the matrix of that placement, or the identity if @node is NULL or has none */
 CytMatrix cyt_node_get_world_matrix (const CytNode *node);

@@ -42,8 +42,8 @@ void cyt_depth_band_clear (CytDepthBand *self);
 gboolean cyt_depth_band_may_show (const CytDepthBand *self, CytFootprint footprint);
 
 /* Draws those triangles of the chunk of @mesh at index @first that wind the way of @winding: 1 for
- * counter-clockwise, or -1. Returns: the number of indices put in @shown, for those that may show
- */
+ * counter-clockwise, or -1. Returns: the number of indices put in @shown, for those that
+ * may show */
 guint cyt_depth_band_draw (CytDepthBand *self,
                            const CytMesh *mesh,
                            guint first,

@@ -275,8 +275,8 @@ add_instance (CytDrawList *self, View *view, const CytInstance *instance)
   self->far = MAX (self->far, depth + spread);
 }
 
-/* A radix sort, which keeps equals in the order of the file and is several times as fast as qsort.
- */
+/* A radix sort, which keeps equals in the order of the file and is several times as fast
+ * as qsort. */
 static void
 sort_draws (GArray *draws, GArray *spare)
 {

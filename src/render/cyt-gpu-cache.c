@@ -184,8 +184,8 @@ place_in_larger (int at, int larger_side)
   return 2 * at + (larger_side % 2 == 1 && at > larger_side / 4);
 }
 
-/* Returns: the pixels of the next mipmap. Software GL takes 50 ms to compile its own way to this.
- */
+/* Returns: the pixels of the next mipmap. Software GL takes 50 ms to compile its own way
+ * to this. */
 static guint8 *
 halve (const guint8 *pixels, int *width, int *height)
 {

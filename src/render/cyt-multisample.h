@@ -1,5 +1,5 @@
-/* Smooth edges: a framebuffer of our own with several samples a pixel, since a toolkit's has one.
- */
+/* Smooth edges: a framebuffer of our own with several samples a pixel, since a toolkit's
+ * has one. */
 
 #pragma once
 

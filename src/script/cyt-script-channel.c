@@ -34,17 +34,16 @@ transfer (int fd, short direction, char *bytes, gsize size, gint64 deadline)
     {
       gssize done = direction == POLLIN ? recv (fd, bytes, size, MSG_DONTWAIT)
                                         : send (fd, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+      gboolean must_wait = done < 0 && errno == EAGAIN;
 
       if (done > 0)
         {
           bytes += done;
           size -= done;
         }
-      else if (done == 0 || errno != EAGAIN)
-        return FALSE;
-      else if (g_get_monotonic_time () < eager_until)
+      else if (must_wait && g_get_monotonic_time () < eager_until)
         sched_yield ();
-      else if (!wait_for (fd, direction, deadline))
+      else if (!must_wait || !wait_for (fd, direction, deadline))
         return FALSE;
     }
   return TRUE;

@@ -13,8 +13,8 @@
 
 /* The worker limits its own processor time. This is for when it cannot. */
 #define DEADLINE_US (4 * G_USEC_PER_SEC)
-/* A script's questions come close together, and a turn of a busy main loop for each would be slow.
- */
+/* A script's questions come close together, and a turn of a busy main loop for each would
+ * be slow. */
 #define ATTENTION_US 1000
 
 struct _CytScriptWorker

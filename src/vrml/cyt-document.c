@@ -63,7 +63,14 @@ parse (const char *text, const char *uri, CytDocument *outer, gboolean is_vrml1,
 
   self->uri = g_ref_string_new (uri);
   g_set_object (&self->outer, outer);
-  return cyt_parse_document (self, text, is_vrml1, error) ? g_steal_pointer (&self) : NULL;
+  if (!cyt_parse_document (self, text, is_vrml1, error))
+    return NULL;
+
+  /* A script that makes nodes cannot wait for a file. */
+  if (self->externals->len > 0 && strstr (text, "createVrmlFromString") != NULL)
+    for (guint i = 0; i < self->externals->len; i++)
+      ((CytProto *) self->externals->pdata[i])->is_used = TRUE;
+  return g_steal_pointer (&self);
 }
 
 CytDocument *

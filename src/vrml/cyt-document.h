@@ -86,8 +86,8 @@ struct _CytDocument
   GPtrArray *all_protos;
 };
 
-/* Takes @bytes. Returns: the file's text, unzipped, with no byte order mark and no NUL but its last
- */
+/* Takes @bytes. Returns: the file's text, unzipped, with no byte order mark and no NUL but
+ * its last */
 char *cyt_document_unpack (GBytes *bytes, GError **error);
 
 /* Reads a VRML97 or VRML 1.0 file, plain or gzipped. Takes @bytes, so that the text is freed early.

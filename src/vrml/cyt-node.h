@@ -114,6 +114,7 @@ struct _CytNode
   guint64 file : 12; /* among its model's documents */
   guint64 changes : 2;
   guint64 is_known_to_script : 1;
+  guint64 is_replaced : 1;
 };
 
 /* clang-format off */
@@ -151,7 +152,6 @@ const CytField *cyt_node_type_find_field (const CytNodeType *self,
                                           gsize length,
                                           CytAccess access);
 
-/* Gives the zeroed @self of @type->size bytes its defaults. */
 /* Likewise for an eventIn or an eventOut, but as old worlds name them: perhaps without "set_" or
  * "_changed", even where the field is not exposed. */
 const CytField *cyt_node_type_find_event (const CytNodeType *self,
@@ -159,6 +159,7 @@ const CytField *cyt_node_type_find_event (const CytNodeType *self,
                                           gsize length,
                                           CytAccess access);
 
+/* Gives the zeroed @self of @type->size bytes its defaults. */
 void cyt_node_init (CytNode *self, const CytNodeType *type);
 void cyt_node_clear_fields (CytNode *self);
 

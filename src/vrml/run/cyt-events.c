@@ -219,8 +219,11 @@ run_cascade (CytScene *self)
       if (event.node == NULL)
         continue;
 
-      direct_events += event.route == NULL;
-      if (event.route != NULL || direct_events < MAX_DIRECT_EVENTS)
+      /* A route fires once in a cascade, but a script can make its routes anew. */
+      gboolean may_loop = event.route == NULL || event.node->type->kind == CYT_NODE_Script;
+
+      direct_events += may_loop;
+      if (!may_loop || direct_events < MAX_DIRECT_EVENTS)
         deliver (&event);
       else if (direct_events == MAX_DIRECT_EVENTS)
         cyt_node_warn (event.node,

@@ -71,5 +71,6 @@ cyt_scene_stop_replaced_nodes (CytModel *model)
         continue;
       cyt_node_stop (node);
       node->routes = NULL;
+      node->is_replaced = TRUE;
     }
 }

@@ -44,8 +44,9 @@ cyt_node_warn (const CytNode *node, const char *format, ...)
   g_autofree char *cause = g_strdup_vprintf (format, args);
   va_end (args);
 
-  /* Before the model joins a scene, it may be on another thread. */
   g_autofree char *message = cyt_node_locate (node, cause);
+
+  /* Before the model joins a scene, it may be on another thread. */
 
   if (scene != NULL)
     scene->host->warn (node->model, message, scene->user_data);
@@ -271,6 +272,9 @@ void
 cyt_scene_set_inline (CytInlineNode *node, CytModel *content)
 {
   CytScene *self = node->node.model->scene;
+
+  if (node->node.is_replaced)
+    g_clear_pointer (&content, cyt_model_free);
 
   cyt_scene_hold (self);
   g_clear_pointer (&node->content, cyt_model_free);

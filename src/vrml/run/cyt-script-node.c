@@ -229,7 +229,11 @@ void
 cyt_scene_set_script (CytScriptNode *node, const char *source)
 {
   CytScriptRun *run = node->run;
-  CytScene *scene = scene_of (run);
+  CytScene *scene = node->node.model->scene;
+
+  /* The world was replaced while the source was on its way. */
+  if (run == NULL)
+    return;
 
   run->source = g_strdup (source);
   run->is_stopped = source == NULL;
@@ -238,8 +242,6 @@ cyt_scene_set_script (CytScriptNode *node, const char *source)
 
   cyt_scene_hold (scene);
   wait_for_turn (run);
-  cyt_scene_release (scene);
-
   for (guint i = 0; i < run->early_events->len; i++)
     {
       const CytEvent *event = &g_array_index (run->early_events, CytEvent, i);
@@ -247,6 +249,8 @@ cyt_scene_set_script (CytScriptNode *node, const char *source)
       cyt_node_send (event->node, event->field, &event->value);
     }
   g_array_set_size (run->early_events, 0);
+  /* This may well stop the script, and free its run. */
+  cyt_scene_release (scene);
 }
 
 static void
