@@ -1,4 +1,5 @@
-# These use only what a third party's plugin can: the installed headers and a key file.
+# These use only what a third party's plugin can: the installed headers and a key file. Chart
+# also shares the CSV and JSON readers, rather than have its own.
 foreach name : ['chart', 'generic', 'generic-io', 'gfsd', 'item', 'player', 'portal', 'scene-root', 'vrml-button']
   sources = [name / 'cyt-' + name + '.c']
   dependencies = [plugin_dep]

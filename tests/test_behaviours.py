@@ -70,6 +70,9 @@ def test_a_verb_reaches_the_world_and_the_players_panels(start):
     ("find('light').set('state', 3);", "less than “states”"),
     ("this.count = 1;", "TypeError"),
     ("this.location.move(this);", "inside itself"),
+    *((use, "one of the class’s records") for use in (
+        "player.get('pin');", "player.set('marks', []);", "player.set('muted', 0);",
+        "player.get('passport');")),
     ("player.say('I give up');", "a player’s mouth"),
     ("while (true) try { for (;;); } catch (e) {}", "it ran for too long"),
     ("for (var s = 'x'; ; ) s += s;", "it used too much memory"),

@@ -49,6 +49,7 @@ def test_a_table_as_people_save_it_gives_the_same_chart(serve, play):
         "unicode.txt": "Site\tCount\nPond\t1,234.5\nCafé\t−2\n".encode("utf-16"),
         "report.csv": 'Survey,,,\n,,,\n,Site, Count ,\n,Pond,"1,234.50",\n\n,Bog,n/a,\n'
                       ',Café ,-2,\nCounted in May,,,\n',
+        "gap.csv": "Site,Count\nPond,1234.5\nBog,\nCafé,-2\nCounted in May,\n",
         "objects.json": json.dumps({"title": "x", "rows": [{"Site": "Pond", "Count": "1234.5"},
                                                            {"Count": -2, "Site": "Café"}]}),
         "lists.json": json.dumps([["Site", "Count"], ["Pond", 1234.5], ["Café", -2]]),

@@ -203,3 +203,20 @@ def test_extra_time_and_a_retake_open_one_student_s_work(serve, join, closing):
     other.reach("Specimen A")
     other.solve_case()
     assert marks() == ["18", "18"]
+
+
+def test_closing_spares_extra_time_after_a_retake_and_not_a_newcomer(serve, join, closing):
+    run("cytosol-server", "--data", "class", "account", "Tutor", "--wizard", password="wand")
+    server = serve("--plain", "--open", world="virtual-cell")
+    teacher = join(server, 'connect "tutor" "wand"')
+    slow = closing(WireStudent(server, 'create "Ash" "x"'))
+    for order in (["lesson", "organelles"], ["extend", slow.me, 10], ["retake", slow.me], ["close"]):
+        assert teacher.call(teacher.me, "teach", *order) == ("Reply", 0)
+    late = closing(WireStudent(server, 'create "Elm" "x"'))
+
+    late.sync()
+    assert "This lesson is closed" in str(late.goal)
+    slow.sync()
+    slow.reach("Specimen A")
+    slow.solve_case()
+    assert slow.points == 18

@@ -46,6 +46,14 @@ def test_a_file_from_another_editor_reads_the_same():
     assert check("\ufeff" + padded).stdout == check(text).stdout
 
 
+@pytest.mark.parametrize("kept", [lambda tasks: tasks + tasks[-1:], lambda tasks: tasks[-1:]])
+def test_no_explanation_can_go_unmarked(kept):
+    lesson = load("food-tests")
+    assert lesson["tasks"][-1]["kind"] == "explain"
+    lesson["tasks"] = kept(lesson["tasks"])
+    assert "only one “explain” task" in check(lesson, status=1).stderr
+
+
 SLIPS = [
     ("food-tests", "id", "Food", "small letters"),
     ("food-tests", "titel", "x", "“titel” is not one of id, title,"),

@@ -431,6 +431,16 @@ def test_handing_in_pays_for_a_right_open_claim_and_a_retake_starts_afresh(serve
     assert student.points == 90 and entries < set(student.book)
 
 
+def test_the_same_picture_can_be_taken_twice(school, enrol):
+    student = enrol(school)
+    with urllib.request.urlopen(student.files, b"\xff\xd8\xff0") as answer:
+        name = answer.read().decode()
+    before = len(student.book)
+    for caption in ("first", "second"):
+        assert student.call(student.me, "snapshot", name, caption) is None
+    assert len(student.book) == before + 2
+
+
 def test_a_book_takes_sixty_snapshots_of_the_students_own(school, enrol):
     student, other = enrol(school), enrol(school)
     refusals = []

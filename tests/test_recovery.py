@@ -12,7 +12,7 @@ import types
 
 import pytest
 
-from support.programs import run, wait_for
+from support.programs import PREFIX, run, wait_for
 from support.protocol import hang_up
 from support.worlds import edited_world, world_with
 
@@ -230,8 +230,12 @@ def test_a_backup_is_whole_while_the_server_writes(serve, play):
     for number in range(150):
         ada.send(f"note {number}")
     ada.expect("^    20$")
+    lesson = (PREFIX / "share/cytosol/lessons/food-tests.json").read_text()
+    pathlib.Path("class/lessons").mkdir()
+    pathlib.Path("class/lessons/mine.json").write_text(lesson)
     run("cytosol-server", "--data", "class", "backup", "copy")
 
+    assert pathlib.Path("copy/lessons/mine.json").read_text() == lesson
     texts = stored_texts("copy")
     assert len(texts) > 20 and texts == [str(number) for number in range(len(texts))]
     assert {path.stat().st_mode & 0o77 for path in pathlib.Path().glob("copy/**/*")} == {0}

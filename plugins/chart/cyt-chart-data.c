@@ -220,6 +220,7 @@ static GPtrArray *
 find_rows (const CytTable *table, guint width)
 {
   GPtrArray *rows = g_ptr_array_new ();
+  guint n_sure = 0;
 
   for (guint i = 0; i < table->rows->len; i++)
     {
@@ -239,8 +240,15 @@ find_rows (const CytTable *table, guint width)
           && (rows->len == 0
                 ? filled + (cells[0][0] == '\0') >= width && !g_str_has_prefix (cells[0], "# ")
                 : !g_strv_equal ((const char **) cells, rows->pdata[0])))
+        {
+          g_ptr_array_add (rows, cells);
+          n_sure = rows->len;
+        }
+      /* Between records, half of a pair is a record that lacks a value. After them it is a note. */
+      else if (filled == 1 && width == 2 && rows->len > 0 && g_strv_length (cells) == 2)
         g_ptr_array_add (rows, cells);
     }
+  g_ptr_array_set_size (rows, n_sure);
   return rows;
 }
 

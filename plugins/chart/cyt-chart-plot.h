@@ -63,8 +63,8 @@ void cyt_chart_plot_free (CytChartPlot *self);
 
 /* Returns: the number of the mark at @point, or -1 */
 int cyt_chart_plot_find_mark (const CytChartPlot *self, const double point[3]);
-/* Returns: each of its record's cells on a line, or if @is_brief, on one line those that are drawn
- */
+/* Returns: each of its record's cells on a line, or if @is_brief, on one line those that
+ * are drawn */
 char *cyt_chart_plot_describe (const CytChartPlot *self, guint mark, gboolean is_brief);
 
 /* cyt-chart-model.c. Returns: VRML whose first node is a TouchSensor. @self may be NULL, and

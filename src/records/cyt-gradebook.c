@@ -113,7 +113,7 @@ cyt_marks_get_total (const CytValue *lesson, const CytValue *student)
   return isnan (tested) ? written : isnan (written) ? tested : tested + written;
 }
 
-/* Forms. Their headings are for other programs, so they are not translated. */
+/* Forms. The headings that other programs look for are not translated. */
 
 static const char *
 get_text (const CytValue *fields, const char *name)

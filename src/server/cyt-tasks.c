@@ -108,7 +108,8 @@ cyt_task_roster (const CytServerOptions *options, const char *path)
     {
       cyt_csv_add_text (csv, id);
       cyt_csv_add_text (csv, name);
-      cyt_csv_add_text (csv, cyt_class_get_text (cyt_player_find (office.realm, id)->body, "pin"));
+      cyt_csv_add_text (csv,
+                        cyt_object_get_string (cyt_player_find (office.realm, id)->body, "pin"));
       cyt_csv_end_row (csv);
     }
   g_print ("%s", csv->str);

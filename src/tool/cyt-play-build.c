@@ -59,7 +59,7 @@ give_order (CytBuilder *builder, const char *action, const char *rest, GError **
   g_autoptr (GFile) file = rest[0] != '\0' ? g_file_new_for_commandline_arg (rest) : NULL;
   g_autoptr (CytValue) spot = cyt_builder_find_spot (builder, NULL);
 
-  if (object != CYT_NOTHING && g_str_equal (action, "set"))
+  if (object != CYT_NOTHING && g_str_equal (action, "set") && rest[0] != '\0')
     return set (builder, rest, error);
 
   if (g_strv_contains ((const char *[]){ "undo", "redo", "reload", NULL }, action))

@@ -70,6 +70,14 @@ on_choice (GtkFileChooser *chooser, int response, const Question *question)
   g_object_unref (chooser);
 }
 
+/* A portal's dialog holds a reference of its own, and would outlive its owner. */
+static void
+withdraw_chooser (GtkNativeDialog *chooser)
+{
+  gtk_native_dialog_hide (chooser);
+  g_object_unref (chooser);
+}
+
 static gboolean
 show_chooser (gpointer chooser)
 {
@@ -97,7 +105,7 @@ cyt_choose_file (GtkWidget *owner,
   gtk_file_chooser_set_do_overwrite_confirmation (chooser, TRUE);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   ask (chooser, G_CALLBACK (on_choice), (Question){ owner, NULL, chosen, user_data });
-  g_signal_connect_object (owner, "destroy", G_CALLBACK (g_object_unref), chooser,
+  g_signal_connect_object (owner, "destroy", G_CALLBACK (withdraw_chooser), chooser,
                            G_CONNECT_SWAPPED);
   /* A portal is told the filters when it is shown, so that waits for the caller to add them. */
   g_idle_add_full (G_PRIORITY_HIGH, show_chooser, g_object_ref (chooser), g_object_unref);

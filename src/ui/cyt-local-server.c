@@ -227,9 +227,12 @@ cyt_local_server_start_finish (CytLocalServer *self, GAsyncResult *result, GErro
 void
 cyt_local_server_stop (CytLocalServer *self)
 {
-  /* One that is still starting is left for the next visit. */
-  if (self->address == NULL)
+  /* One that is still starting is left for the next visit, unless it would be open to a network. */
+  if (self->process == NULL || (self->address == NULL && self->running_folder == NULL))
     return;
+
+  if (self->address == NULL)
+    answer_waiting (self, "");
 
   self->is_stopping = TRUE;
   g_output_stream_close (g_subprocess_get_stdin_pipe (self->process), NULL, NULL);

@@ -123,7 +123,6 @@ scroll_to_end (gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
-/* Not at once, since a text view that is being laid out puts its old position back. */
 static void
 gather_texts (GtkWidget *widget, gpointer texts)
 {
@@ -152,6 +151,7 @@ cyt_container_name_by_content (GtkWidget *container)
   atk_object_set_description (gtk_widget_get_accessible (container), rest);
 }
 
+/* Not at once, since a text view that is being laid out puts its old position back. */
 static void
 on_range_changed (GtkAdjustment *adjustment, Follower *self)
 {

@@ -35,8 +35,8 @@ gboolean cyt_connection_is_paused (CytConnection *self);
 /* Returns: the bytes queued and not yet written */
 gsize cyt_connection_get_backlog (CytConnection *self);
 
-/* While paused, no line is delivered and the peer is left to wait. Each pause needs its own resume.
- */
+/* While paused, no line is delivered and the peer is left to wait. Each pause needs its
+ * own resume. */
 void cyt_connection_pause (CytConnection *self);
 void cyt_connection_resume (CytConnection *self);
 

@@ -2,6 +2,7 @@
 
 #include "wire/cyt-program.h"
 
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <malloc.h>
@@ -36,6 +37,10 @@ cyt_program_init (const char *name)
   g_set_prgname (name);
   g_set_print_handler (print_out);
   g_set_printerr_handler (print_error);
+
+  /* Otherwise GIO reads its MIME tables again for the first description, and leaks the old ones.
+   * Libraries use them too, so it must come first. */
+  g_content_type_get_mime_dirs ();
 
 #ifdef __GLIBC__
   /* Left alone, glibc raises these as far as the largest file that was read, and then keeps that

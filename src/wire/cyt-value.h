@@ -58,8 +58,8 @@ gboolean cyt_value_get_floats (const CytValue *self, double *numbers, guint leng
 CytValue *cyt_value_lookup (const CytValue *self, const char *name);
 const char *cyt_value_lookup_string (const CytValue *self, const char *name);
 
-/* Returns: such a list, which may be NULL, with @name set to @value or, if that is NULL, left out
- */
+/* Returns: such a list, which may be NULL, with @name set to @value or, if that is NULL,
+ * left out */
 CytValue *cyt_value_with (const CytValue *self, const char *name, CytValue *value);
 
 /* Builds a list, one argument for each letter of @format:

@@ -53,9 +53,22 @@ player_at (const CytEffect *effect, guint index)
 /* Properties: {name, player} and {name, value, player} */
 
 static gboolean
+check_unsealed (const Ask *ask, GError **error)
+{
+  const char *name = string (ask->values, 0);
+
+  return !cyt_object_is_sealed (ask->subject.model, name)
+         || cyt_refuse (error, _ ("“%s” is one of the class’s records, which a world cannot use"),
+                        name);
+}
+
+static gboolean
 ask_get (Ask *ask, GError **error)
 {
   const char *name = string (ask->values, 0);
+
+  if (!check_unsealed (ask, error))
+    return FALSE;
 
   if (!cyt_object_has_property (ask->subject.model, name))
     return cyt_refuse (error, _ ("there is no property “%s”"), name);
@@ -71,7 +84,8 @@ ask_set (Ask *ask, GError **error)
 
   if (ask->subject.model->player != NULL && g_str_equal (name, "name"))
     return cyt_refuse (error, _ ("a player’s name is their account’s, and cannot be set"));
-  if (!cyt_object_check_value (ask->subject.model, name, item (ask->values, 1), error))
+  if (!check_unsealed (ask, error)
+      || !cyt_object_check_value (ask->subject.model, name, item (ask->values, 1), error))
     return FALSE;
 
   cyt_deed_write (ask->deed, &ask->subject, name,
@@ -93,7 +107,8 @@ ask_query (Ask *ask, GError **error)
 {
   g_autoptr (CytValue) no_rows = cyt_value_pack ("");
 
-  return cyt_object_check_value (ask->subject.model, string (ask->values, 0), no_rows, error)
+  return check_unsealed (ask, error)
+         && cyt_object_check_value (ask->subject.model, string (ask->values, 0), no_rows, error)
          && cyt_queries_check_file (cyt_deed_get_realm (ask->deed)->folder, string (ask->values, 1),
                                     error);
 }

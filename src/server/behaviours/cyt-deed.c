@@ -199,8 +199,8 @@ read_now (const CytDeed *self, const Cell *cell)
 static CytValue *
 read_made (CytDeed *self, const Cell *like)
 {
-  /* A player is always on the move, and to wait for them to stand still would be to wait for ever.
-   */
+  /* A player is always on the move, and to wait for them to stand still would be to wait
+   * for ever. */
   if (lookup_player (self->realm, like->object) != NULL
       && (g_str_equal (like->name, "position") || g_str_equal (like->name, "orientation")))
     return read_now (self, like);

@@ -28,10 +28,10 @@ describe_class (const CytClass *class)
 
   return cyt_value_pack (
     "{ss}{ss}{sx}{sx}{sx}{si}{ss}{sV}", "title", cyt_object_get_name (record), "stage",
-    cyt_class_get_text (record, "stage"), "paused", cyt_class_get_number (record, "paused"), "chat",
-    cyt_class_get_number (record, "chat"), "sharing", cyt_class_get_number (record, "sharing"),
-    "leading", class->leader != NULL, "lesson", assigned != NULL ? assigned->id : "", "lessons",
-    cyt_teaching_list_lessons (class->realm));
+    cyt_object_get_string (record, "stage"), "paused", cyt_class_get_number (record, "paused"),
+    "chat", cyt_class_get_number (record, "chat"), "sharing",
+    cyt_class_get_number (record, "sharing"), "leading", class->leader != NULL, "lesson",
+    assigned != NULL ? assigned->id : "", "lessons", cyt_teaching_list_lessons (class->realm));
 }
 
 /* Takes @fields. */

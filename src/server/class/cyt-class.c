@@ -6,7 +6,9 @@
 #include <math.h>
 
 #include "server/class/cyt-board.h"
+#include "server/class/cyt-roll.h"
 #include "server/lessons/cyt-course.h"
+#include "server/lessons/cyt-teaching.h"
 #include "server/objects/cyt-places.h"
 
 #define HOST_ACCOUNT "Teacher"
@@ -21,12 +23,6 @@ gint64
 cyt_class_get_number (const CytObject *object, const char *name)
 {
   return cyt_value_get_int (cyt_object_get (object, name, NULL));
-}
-
-const char *
-cyt_class_get_text (const CytObject *object, const char *name)
-{
-  return cyt_value_get_string (cyt_object_get (object, name, NULL));
 }
 
 static void
@@ -53,7 +49,7 @@ cyt_class_set_text (CytClass *self, CytObject *object, const char *name, const c
 gboolean
 cyt_class_is_at_stage (const CytClass *self, const char *stage)
 {
-  return g_str_equal (cyt_class_get_text (self->record, "stage"), stage);
+  return g_str_equal (cyt_object_get_string (self->record, "stage"), stage);
 }
 
 const CytLesson *
@@ -213,8 +209,22 @@ cyt_class_set_leader (CytClass *self, CytPlayer *leader)
 }
 
 void
+cyt_class_settle_work (CytClass *self, CytPlayer *student)
+{
+  const CytLesson *lesson = cyt_class_get_lesson (self);
+
+  if (lesson != NULL)
+    cyt_teaching_set_closed (student, lesson,
+                             cyt_class_is_at_stage (self, CYT_STAGE_CLOSED)
+                               && cyt_class_get_number (student->body, "extra_until") == 0);
+}
+
+void
 cyt_class_note_arrival (CytClass *self, CytPlayer *player)
 {
+  /* Their account may have been made since it closed. */
+  if (cyt_player_is_student (player) && cyt_class_is_at_stage (self, CYT_STAGE_CLOSED))
+    cyt_class_settle_work (self, player);
   cyt_class_set_number (self, player->body, "has_come", TRUE);
 }
 
@@ -237,18 +247,18 @@ cyt_class_new (CytRealm *realm)
   CytClass *self = g_new (CytClass, 1);
 
   *self = (CytClass){ realm, record, .board = cyt_board_new (self) };
-  cyt_object_define (record, "stage", NULL, cyt_value_new_string (CYT_STAGE_RUNNING));
+  cyt_object_define_sealed (record, "stage", NULL, cyt_value_new_string (CYT_STAGE_RUNNING));
 
-  cyt_object_define (record, "paused", NULL, cyt_value_new_int (FALSE));
-  cyt_object_define (record, "chat", NULL, cyt_value_new_int (TRUE));
+  cyt_object_define_sealed (record, "paused", NULL, cyt_value_new_int (FALSE));
+  cyt_object_define_sealed (record, "chat", NULL, cyt_value_new_int (TRUE));
   /* A world with lessons is a class, wherever its server runs. */
-  cyt_object_define (record, "sharing", NULL, cyt_value_new_int (realm->course == NULL));
+  cyt_object_define_sealed (record, "sharing", NULL, cyt_value_new_int (realm->course == NULL));
 
   for (guint i = 0; i < G_N_ELEMENTS (student_numbers); i++)
-    cyt_object_define (player, student_numbers[i], NULL, cyt_value_new_int (0));
-  cyt_object_define (player, "pin", NULL, cyt_value_new_string (""));
-  cyt_object_define (player, "id_heading", NULL, cyt_value_new_string (""));
-  cyt_object_define (player, "marks", NULL, cyt_value_pack (""));
+    cyt_object_define_sealed (player, student_numbers[i], NULL, cyt_value_new_int (0));
+  cyt_object_define_sealed (player, "pin", NULL, cyt_value_new_string (""));
+  cyt_object_define_sealed (player, "id_heading", NULL, cyt_value_new_string (""));
+  cyt_object_define_sealed (player, "marks", NULL, cyt_value_pack (""));
   cyt_class_define_verbs (player);
   return self;
 }

@@ -54,6 +54,8 @@ const CytLesson *cyt_class_get_lesson (const CytClass *self);
 /* Sends #Rules, if there is a teacher to make any. */
 void cyt_class_tell_rules (const CytClass *self, CytPlayer *player);
 void cyt_class_tell_everyone (const CytClass *self);
+/* Work is open while the class runs, and for a student who has been given longer. */
+void cyt_class_settle_work (CytClass *self, CytPlayer *student);
 void cyt_class_note_arrival (CytClass *self, CytPlayer *player);
 void cyt_class_note_departure (CytClass *self, CytPlayer *player);
 
@@ -64,7 +66,6 @@ void cyt_class_gather (CytClass *self, const CytPlayer *teacher, gboolean only_s
 
 /* For the record's properties and the students'. Each setter stores only a change. */
 gint64 cyt_class_get_number (const CytObject *object, const char *name);
-const char *cyt_class_get_text (const CytObject *object, const char *name);
 void cyt_class_set_number (CytClass *self, CytObject *object, const char *name, gint64 number);
 void cyt_class_set_text (CytClass *self, CytObject *object, const char *name, const char *text);
 

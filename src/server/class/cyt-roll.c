@@ -51,7 +51,7 @@ cyt_roll_find (const CytClass *class, const char *name)
   for (g_hash_table_iter_init (&iter, class->realm->accounts);
        g_hash_table_iter_next (&iter, NULL, (gpointer *) &player);)
     {
-      g_autofree char *called = cyt_class_get_text (player->body, "pin")[0] != '\0'
+      g_autofree char *called = cyt_object_get_string (player->body, "pin")[0] != '\0'
                                   ? cyt_player_fold_name (cyt_object_get_name (player->body))
                                   : NULL;
 
@@ -81,7 +81,7 @@ cyt_roll_renew_pin (CytPlayer *student)
 gboolean
 cyt_roll_has_pin (const CytPlayer *student, const char *typed)
 {
-  const char *pin = cyt_class_get_text (student->body, "pin");
+  const char *pin = cyt_object_get_string (student->body, "pin");
   g_autoptr (GString) digits = g_string_new (typed);
 
   g_string_replace (digits, " ", "", 0);
@@ -138,7 +138,7 @@ cyt_roll_enrol (CytClass *class, const CytValue *roster, GError **error)
       cyt_class_set_text (class, student->body, "name", name);
       if (heading[0] != '\0')
         cyt_class_set_text (class, student->body, "id_heading", heading);
-      if (cyt_class_get_text (student->body, "pin")[0] == '\0')
+      if (cyt_object_get_string (student->body, "pin")[0] == '\0')
         cyt_roll_renew_pin (student);
     }
   return TRUE;
@@ -172,8 +172,8 @@ cyt_roll_describe (CytPlayer *student, const CytLesson *lesson)
 
   return cyt_value_pack (
     "{ss}{ss}{ss}{ss}{ss}{ss}{sx}{sx}{sx}{sx}{sV}{sV}", "id", student->account, "id_heading",
-    cyt_class_get_text (body, "id_heading"), "name", cyt_object_get_name (body), "pin",
-    cyt_class_get_text (body, "pin"), "presence",
+    cyt_object_get_string (body, "id_heading"), "name", cyt_object_get_name (body), "pin",
+    cyt_object_get_string (body, "pin"), "presence",
     student->outlet != NULL                   ? "in"
     : cyt_class_get_number (body, "has_come") ? "lost"
                                               : "out",

@@ -10,11 +10,12 @@ G_BEGIN_DECLS
 gboolean cyt_player_is_student (const CytPlayer *player);
 /* Returns: the students in the order of their names */
 GPtrArray *cyt_roll_list (const CytClass *class);
-/* Returns: (nullable): the account with that ID or name, or else the one student who is called that
- */
+/* Returns: (nullable): the account with that ID or name, or else the one student who is
+ * called that */
 CytPlayer *cyt_roll_find (const CytClass *class, const char *name);
 
-/* Adds or renames each of {{id, name, heading}, ...}, or refuses them all. A new one gets a PIN. */
+/* Adds or renames each of {{id, name, heading}, ...}, or refuses them all. Each who has no PIN gets
+ * one in place of any password, since anyone may have made an account under that ID. */
 gboolean cyt_roll_enrol (CytClass *class, const CytValue *roster, GError **error);
 /* It takes the place of any password. */
 void cyt_roll_renew_pin (CytPlayer *student);

@@ -67,18 +67,6 @@ set_switch (const Order *order, GError **error)
   return TRUE;
 }
 
-/* Work is open while the class runs, and for a student who has been given longer. */
-static void
-settle_work (CytClass *class, CytPlayer *student)
-{
-  const CytLesson *lesson = cyt_class_get_lesson (class);
-
-  if (lesson != NULL)
-    cyt_teaching_set_closed (student, lesson,
-                             cyt_class_is_at_stage (class, CYT_STAGE_CLOSED)
-                               && cyt_class_get_number (student->body, "extra_until") == 0);
-}
-
 static void
 give_time (CytClass *class, CytPlayer *student, gint64 until)
 {
@@ -90,7 +78,7 @@ give_time (CytClass *class, CytPlayer *student, gint64 until)
                     until - get_seconds (), nothing);
   else
     cyt_timers_cancel (class->realm->timers, student->body, "end_extra_time", student);
-  settle_work (class, student);
+  cyt_class_settle_work (class, student);
 }
 
 static CytValue *
@@ -167,7 +155,7 @@ enrol (const Order *order, GError **error)
     cyt_roll_enrol (order->class, order->value, error) ? cyt_roll_list (order->class) : NULL;
 
   for (guint i = 0; students != NULL && i < students->len; i++)
-    settle_work (order->class, students->pdata[i]);
+    cyt_class_settle_work (order->class, students->pdata[i]);
   return students != NULL;
 }
 
@@ -211,6 +199,8 @@ set_student_switch (const Order *order, GError **error)
 {
   cyt_class_set_number (order->class, order->student->body, order->name, is_on (order));
   cyt_class_tell_rules (order->class, order->student);
+
+  CYT_IN_LANGUAGE (order->student->language);
   if (cyt_class_get_number (order->student->body, "removed"))
     send_away (order, cyt_class_forbids (order->class, order->student, CYT_DOING_ENTER));
   return TRUE;
@@ -221,14 +211,14 @@ static gboolean
 renew_pin (const Order *order, GError **error)
 {
   cyt_roll_renew_pin (order->student);
-  send_away (order, _ ("Your teacher has given you a new PIN. Sign in with that."));
+  send_away (order, N_ ("Your teacher has given you a new PIN. Sign in with that."));
   return TRUE;
 }
 
 static gboolean
 delete_student (const Order *order, GError **error)
 {
-  send_away (order, _ ("Your teacher has taken you off this class’s list."));
+  send_away (order, N_ ("Your teacher has taken you off this class’s list."));
   cyt_player_delete (order->student);
   return TRUE;
 }
@@ -254,10 +244,13 @@ lighten (const Order *order, GError **error)
 static gboolean
 retake (const Order *order, GError **error)
 {
+  gint64 until = cyt_class_get_number (order->student->body, "extra_until");
+
+  if (until == 0 && cyt_class_is_at_stage (order->class, CYT_STAGE_CLOSED))
+    until = CYT_UNTIL_CLOSED;
   cyt_teaching_retake (order->student, order->lesson);
   cyt_roll_set_marks (order->student, order->lesson, NULL);
-  give_time (order->class, order->student,
-             cyt_class_is_at_stage (order->class, CYT_STAGE_CLOSED) ? CYT_UNTIL_CLOSED : 0);
+  give_time (order->class, order->student, until);
   return TRUE;
 }
 

@@ -13,8 +13,8 @@ void cyt_avatar_set_model (CytPlayer *player, const char *upload);
 /* Returns: (nullable): a player who is wearing @upload, which anyone who is logged in may fetch */
 const CytPlayer *cyt_avatar_find_wearer (const CytRealm *realm, const char *upload);
 
-/* For another server. Finish with cyt_store_read_bytes_finish(). Returns: FALSE if they wear none
- */
+/* For another server. Finish with cyt_store_read_bytes_finish(). Returns: FALSE if they
+ * wear none */
 gboolean cyt_avatar_read_model_async (const CytPlayer *player,
                                       GCancellable *cancellable,
                                       GAsyncReadyCallback callback,

@@ -224,7 +224,7 @@ cyt_files_define (GHashTable *classes)
   cyt_object_define (thing, "allows_uploads", "SFBool", NULL);
   cyt_object_define_verb (thing, "open", (CytVerb){ cyt_files_open, .is_published = TRUE });
 
-  cyt_object_define (player, "files", NULL, cyt_value_pack (""));
+  cyt_object_define_sealed (player, "files", NULL, cyt_value_pack (""));
   cyt_object_define_verb (player, "show_file", (CytVerb){ player_show_file });
   cyt_object_define_verb (player, "send_file", (CytVerb){ player_send_file, .is_published = TRUE });
   cyt_object_define_verb (player, "delete_file",

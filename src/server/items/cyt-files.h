@@ -1,5 +1,5 @@
-/* Files on objects, which are in the world's files/ folder, and files that players hold and send.
- */
+/* Files on objects, which are in the world's files/ folder, and files that players hold
+ * and send. */
 
 #pragma once
 

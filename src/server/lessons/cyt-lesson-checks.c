@@ -390,5 +390,13 @@ cyt_lesson_link (CytLesson *self, GError **error)
         g_prefix_error (error, _ ("item %u: "), i + 1);
         return fail_in (error, "tasks", NULL);
       }
-  return TRUE;
+
+  guint n_explanations = 0;
+
+  for (guint i = 0; i < self->tasks->len; i++)
+    n_explanations += ((const CytTask *) self->tasks->pdata[i])->kind == CYT_TASK_EXPLAIN;
+  return n_explanations <= (cyt_lesson_count_points (self) > 0)
+         || cyt_refuse (
+           error,
+           _ ("it may have only one “explain” task, and then needs another task with points"));
 }

@@ -14,8 +14,8 @@
 void
 cyt_records_define (CytObject *player_class)
 {
-  cyt_object_define (player_class, "lesson", "SFString", cyt_value_new_string (""));
-  cyt_object_define (player_class, "attempts", NULL, cyt_value_pack (""));
+  cyt_object_define_sealed (player_class, "lesson", "SFString", cyt_value_new_string (""));
+  cyt_object_define_sealed (player_class, "attempts", NULL, cyt_value_pack (""));
 }
 
 static const CytValue *

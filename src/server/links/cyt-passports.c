@@ -19,11 +19,11 @@
 void
 cyt_passports_define (CytObject *player_class)
 {
-  cyt_object_define (player_class, "passport", "SFString", NULL);
-  cyt_object_define (player_class, "name_at_home", "SFString", NULL);
-  cyt_object_define (player_class, "away", NULL, cyt_value_pack (""));
-  cyt_object_define (player_class, "parcels", NULL, cyt_value_pack (""));
-  cyt_object_define (player_class, "tickets", NULL, cyt_value_pack (""));
+  cyt_object_define_sealed (player_class, "passport", "SFString", NULL);
+  cyt_object_define_sealed (player_class, "name_at_home", "SFString", NULL);
+  cyt_object_define_sealed (player_class, "away", NULL, cyt_value_pack (""));
+  cyt_object_define_sealed (player_class, "parcels", NULL, cyt_value_pack (""));
+  cyt_object_define_sealed (player_class, "tickets", NULL, cyt_value_pack (""));
 }
 
 gboolean

@@ -123,7 +123,7 @@ notify_observers (CytRealm *realm, const CytChange *change)
 {
   CytObject *object = change->object;
 
-  if (object->observers->len == 0)
+  if (object->observers->len == 0 || cyt_object_is_sealed (object, change->name))
     return;
 
   g_autoptr (GPtrArray) observers = g_ptr_array_copy (object->observers, NULL, NULL);

@@ -55,8 +55,8 @@ void cyt_interest_tell_pose (CytPlayer *player);
 void cyt_interest_tell_move (CytRealm *realm, CytObject *object, CytObject *previous);
 /* Tells the object itself that it is where it is. */
 void cyt_interest_tell_placed (CytRealm *realm, CytObject *object);
-/* To the players and listeners in the speaker's room, and to what observes the room or the speaker.
- */
+/* To the players and listeners in the speaker's room, and to what observes the room or
+ * the speaker. */
 void
 cyt_interest_tell_speech (CytRealm *realm, CytObject *speaker, CytSpeech kind, const char *text);
 /* The same for a sentence that has to be put together afresh in each player's language. */

@@ -203,6 +203,12 @@ cyt_object_get_type (const CytObject *self, const char *name)
   return listed_type (self, "vrml_inputs", name) ?: listed_type (self, "vrml_outputs", name);
 }
 
+const char *
+cyt_object_get_string (const CytObject *self, const char *name)
+{
+  return cyt_value_get_string (cyt_object_get (self, name, NULL));
+}
+
 gboolean
 cyt_object_has_property (const CytObject *self, const char *name)
 {
@@ -261,6 +267,18 @@ cyt_object_is_published (const CytObject *self, const char *name)
 {
   return has_flag (self, name, CYT_PROPERTY_PUBLISHED) || cyt_object_has_input (self, name)
          || cyt_object_has_output (self, name);
+}
+
+void
+cyt_object_define_sealed (CytObject *self, const char *name, const char *type, CytValue *value)
+{
+  cyt_object_define (self, name, type, value)->flags |= CYT_PROPERTY_SEALED;
+}
+
+gboolean
+cyt_object_is_sealed (const CytObject *self, const char *name)
+{
+  return has_flag (self, name, CYT_PROPERTY_SEALED);
 }
 
 gboolean

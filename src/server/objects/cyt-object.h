@@ -57,6 +57,7 @@ typedef enum
 {
   CYT_PROPERTY_PUBLISHED = 1 << 0, /* those who can see the object can read it */
   CYT_PROPERTY_PERSONAL = 1 << 1,  /* each player has a value of their own */
+  CYT_PROPERTY_SEALED = 1 << 2,    /* the server's own record, which no world may read or set */
 } CytPropertyFlags;
 
 /* What an object leaves NULL or unset here, it inherits. */
@@ -105,8 +106,14 @@ CytProperty *cyt_object_own_property (CytObject *self, const char *name);
 /* Takes @value, and tells nobody. Returns: the object's record of it */
 CytProperty *
 cyt_object_define (CytObject *self, const char *name, const char *type, CytValue *value);
+/* The same, for a sealed property. */
+void
+cyt_object_define_sealed (CytObject *self, const char *name, const char *type, CytValue *value);
+gboolean cyt_object_is_sealed (const CytObject *self, const char *name);
 void cyt_object_define_verb (CytObject *self, const char *name, CytVerb verb);
 
+/* Returns: (nullable) */
+const char *cyt_object_get_string (const CytObject *self, const char *name);
 /* Returns: (transfer none) (nullable): the kept value as @player, who may be NULL, has it */
 CytValue *cyt_object_get (const CytObject *self, const char *name, const CytPlayer *player);
 /* Returns: (nullable): the same, or the computed value */

@@ -51,12 +51,6 @@ cyt_realm_lookup_stored (const CytRealm *self, const char *stored_key)
   return id != NULL ? cyt_realm_lookup (self, *id) : NULL;
 }
 
-const char *
-cyt_object_get_string (const CytObject *self, const char *name)
-{
-  return cyt_value_get_string (cyt_object_get (self, name, NULL));
-}
-
 void
 cyt_player_notice (CytPlayer *self, const char *format, ...)
 {

@@ -19,8 +19,6 @@ gboolean cyt_realm_is_a (const CytRealm *self, const CytObject *object, const ch
 /* Returns: (nullable): the object that cyt_realm_create() made under @stored_key */
 CytObject *cyt_realm_lookup_stored (const CytRealm *self, const char *stored_key);
 
-/* Returns: (nullable) */
-const char *cyt_object_get_string (const CytObject *self, const char *name);
 /* Shows a line in their chat. */
 void cyt_player_notice (CytPlayer *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

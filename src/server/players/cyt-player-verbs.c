@@ -10,8 +10,10 @@
 #include "server/objects/cyt-places.h"
 #include "server/objects/cyt-types.h"
 #include "server/players/cyt-progress.h"
+#include "wire/cyt-message.h"
 
 /* A client keeps each of them decoded, at over a megabyte. */
+#define SNAPSHOT_ID_DIGITS 16
 #define MAX_SNAPSHOTS 60
 
 gboolean
@@ -76,8 +78,11 @@ add_snapshot (const CytCall *call, GError **error)
     cyt_value_pack ("{ss}{ss}{ss}{sx}", "title", title, "text", caption, "image", file, "time",
                     g_get_real_time () / G_USEC_PER_SEC);
 
-  return cyt_progress_put_entry (call->player->progress, file, fields, error)
-           ? cyt_value_new_string (file)
+  /* The same picture may be taken twice. */
+  g_autofree char *id = cyt_random_hex (SNAPSHOT_ID_DIGITS);
+
+  return cyt_progress_put_entry (call->player->progress, id, fields, error)
+           ? cyt_value_new_string (id)
            : NULL;
 }
 

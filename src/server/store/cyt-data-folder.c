@@ -66,6 +66,31 @@ copy_certificate (const char *folder, const char *destination, GError **error)
              && cyt_certificate_write (to, pem, error));
 }
 
+/* Marks mean nothing without the teacher's own lessons. */
+static gboolean
+copy_lessons (const char *folder, const char *destination, GError **error)
+{
+  g_autofree char *from = g_build_filename (folder, "lessons", NULL);
+  g_autofree char *to = g_build_filename (destination, "lessons", NULL);
+
+  if (!g_file_test (from, G_FILE_TEST_IS_DIR))
+    return TRUE;
+
+  g_autoptr (GDir) listing = g_dir_open (from, 0, error);
+  gboolean is_whole = listing != NULL && make_lasting_folder (to, error);
+
+  for (const char *name; is_whole && (name = g_dir_read_name (listing)) != NULL;)
+    {
+      g_autoptr (GFile) lesson = g_file_new_build_filename (from, name, NULL);
+      g_autoptr (GFile) copy = g_file_new_build_filename (to, name, NULL);
+
+      is_whole =
+        !g_file_test (g_file_peek_path (lesson), G_FILE_TEST_IS_REGULAR)
+        || g_file_copy (lesson, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error);
+    }
+  return is_whole;
+}
+
 gboolean
 cyt_data_folder_back_up (const char *folder, const char *destination, GError **error)
 {
@@ -83,7 +108,8 @@ cyt_data_folder_back_up (const char *folder, const char *destination, GError **e
     return FALSE;
   if (g_dir_read_name (present) != NULL)
     return fail (error, destination, EEXIST, _ ("the folder for a backup must be new or empty"));
-  if (cyt_database_copy (from, to, error) && copy_certificate (folder, destination, error))
+  if (cyt_database_copy (from, to, error) && copy_certificate (folder, destination, error)
+      && copy_lessons (folder, destination, error))
     return TRUE;
 
   /* Half a backup would pass for a whole one. */

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include "tool/cyt-tool.h"
 
@@ -15,6 +16,8 @@ static void
 end_with_parent (gpointer unused)
 {
   prctl (PR_SET_PDEATHSIG, SIGTERM);
+  /* Ctrl+C is for the text client's line. */
+  setpgid (0, 0);
 }
 
 static GSubprocess *

@@ -15,8 +15,8 @@ G_BEGIN_DECLS
 #define CYT_TYPE_JOIN_FORM (cyt_join_form_get_type ())
 G_DECLARE_FINAL_TYPE (CytJoinForm, cyt_join_form, CYT, JOIN_FORM, GtkBox)
 
-/* Lists the recent servers, and focuses the first field that needs filling. @failure may be NULL.
- */
+/* Lists the recent servers, and focuses the first field that needs filling. @failure may
+ * be NULL. */
 void cyt_join_form_present (CytJoinForm *self, const char *failure);
 /* Fills in what a URL gives, and submits at once if its name is "guest". */
 void cyt_join_form_take_url (CytJoinForm *self, const char *url);

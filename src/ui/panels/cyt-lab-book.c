@@ -46,6 +46,12 @@ show_entries (gpointer user_data)
   GListModel *book = cyt_session_get_panel (self->session, CYT_PANEL_LAB_BOOK);
   guint count = g_list_model_get_n_items (book), first = count - MIN (count, self->n_wanted);
 
+  /* A book shrinks only when it is another server's. */
+  if (count < self->n_hidden + g_list_model_get_n_items (G_LIST_MODEL (self->shown)))
+    {
+      g_list_store_remove_all (self->shown);
+      self->n_hidden = first;
+    }
   if (first > self->n_hidden)
     g_list_store_splice (
       self->shown, 0,

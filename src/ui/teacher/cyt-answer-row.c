@@ -63,6 +63,15 @@ refresh (CytAnswerRow *self)
     }
 }
 
+/* A box must not show a mark that was not stored. */
+static void
+on_refused (CytAnswerRow *self)
+{
+  for (guint i = 0; i < CYT_N_CRITERIA; i++)
+    show_points (self->boxes[i],
+                 GPOINTER_TO_INT (g_object_get_data (G_OBJECT (self->boxes[i]), "stored")) - 1);
+}
+
 static void
 give (CytAnswerRow *self, guint criterion, int points)
 {
@@ -191,6 +200,7 @@ cyt_answer_row_new (CytClassroom *classroom, CytStudent *student)
       atk_object_set_name (gtk_widget_get_accessible (GTK_WIDGET (self->boxes[i])), name);
     }
   g_signal_connect_object (classroom, "changed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (classroom, "refused", G_CALLBACK (on_refused), self, G_CONNECT_SWAPPED);
   refresh (self);
   return GTK_WIDGET (self);
 }

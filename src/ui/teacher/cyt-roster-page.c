@@ -23,7 +23,7 @@ struct _CytRosterPage
   GtkSizeGroup *ids, *pins;
 
   CytClassroom *classroom;
-  gboolean is_refreshing;
+  gboolean is_refreshing, has_edited_title;
 };
 
 G_DEFINE_FINAL_TYPE (CytRosterPage, cyt_roster_page, GTK_TYPE_BOX)
@@ -33,6 +33,7 @@ G_DEFINE_FINAL_TYPE (CytRosterPage, cyt_roster_page, GTK_TYPE_BOX)
 static void
 on_title_changed (CytRosterPage *self)
 {
+  self->has_edited_title |= !self->is_refreshing;
   if (!self->is_refreshing && gtk_entry_get_text_length (self->title) > 0)
     cyt_classroom_order (self->classroom, "ss", "title", gtk_entry_get_text (self->title));
 }
@@ -80,7 +81,7 @@ refresh (CytRosterPage *self)
 
   self->is_refreshing = TRUE;
   if (!gtk_widget_is_focus (GTK_WIDGET (self->title))
-      || gtk_entry_get_text_length (self->title) == 0)
+      || (!self->has_edited_title && gtk_entry_get_text_length (self->title) == 0))
     gtk_entry_set_text (self->title, cyt_classroom_get_text (self->classroom, "title"));
   for (const GList *link = buttons; link != NULL; link = link->next)
     if (g_str_equal (gtk_widget_get_name (link->data),

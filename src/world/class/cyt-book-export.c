@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "world/panels/cyt-album.h"
 #include "world/panels/cyt-book-pages.h"
 
 #define POLL_MS 20
@@ -17,6 +18,7 @@ typedef struct
   guint next;
   double width, height;
   gint64 asked_at;
+  CytStudent *incomplete; /* nullable: one whose book lacks a snapshot */
 } Export;
 
 static void
@@ -87,6 +89,8 @@ write_when_ready (gpointer task)
 
   g_autoptr (GFile) file = choose_file (g_task_get_source_object (task), student);
 
+  if (!cyt_album_is_whole (student->album))
+    export->incomplete = student;
   export->next++;
   if (g_list_model_get_n_items (G_LIST_MODEL (cyt_panels_get (student->book, CYT_PANEL_LAB_BOOK)))
       == 0)
@@ -105,7 +109,14 @@ ask_for_next (GTask *task)
 
   if (export->next == export->students->len)
     {
-      g_task_return_boolean (task, TRUE);
+      if (export->incomplete == NULL)
+        g_task_return_boolean (task, TRUE);
+      else
+        g_task_return_new_error (
+          task, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
+          _ (
+            "The books were saved, but some snapshots could not be fetched, such as one of %s’s. Export them again."),
+          cyt_student_get_text (export->incomplete, "name"));
       return;
     }
   cyt_student_fetch_book (export->students->pdata[export->next]);

@@ -121,6 +121,12 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
   g_task_run_in_thread (task, decode_in_thread);
 }
 
+static gboolean
+lacks_picture (const CytCard *entry)
+{
+  return entry->picture == NULL && cyt_value_lookup_string (entry->fields, "image") != NULL;
+}
+
 static void
 on_entries_changed (CytAlbum *self, guint position, guint removed, guint added, GListModel *entries)
 {
@@ -129,7 +135,7 @@ on_entries_changed (CytAlbum *self, guint position, guint removed, guint added, 
       g_autoptr (CytCard) entry = g_list_model_get_item (entries, i);
       const char *name = cyt_value_lookup_string (entry->fields, "image");
 
-      if (name == NULL || entry->picture != NULL || self->address == NULL)
+      if (!lacks_picture (entry) || self->address == NULL)
         continue;
 
       g_autofree char *escaped = g_uri_escape_string (name, NULL, FALSE);
@@ -138,6 +144,29 @@ on_entries_changed (CytAlbum *self, guint position, guint removed, guint added, 
       cyt_assets_fetch_async (get_assets (self), uri, NULL, MAX_FILE_SIZE, self->cancellable,
                               on_fetched, start_job (self, entry));
     }
+}
+
+static void
+fetch_missing (CytAlbum *self)
+{
+  GListModel *entries = G_LIST_MODEL (cyt_panels_get (self->panels, CYT_PANEL_LAB_BOOK));
+
+  on_entries_changed (self, 0, 0, g_list_model_get_n_items (entries), entries);
+}
+
+gboolean
+cyt_album_is_whole (CytAlbum *self)
+{
+  GListModel *entries = G_LIST_MODEL (cyt_panels_get (self->panels, CYT_PANEL_LAB_BOOK));
+
+  for (guint i = 0; i < g_list_model_get_n_items (entries); i++)
+    {
+      g_autoptr (CytCard) entry = g_list_model_get_item (entries, i);
+
+      if (lacks_picture (entry))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 /* Sending */
@@ -197,6 +226,7 @@ cyt_album_set_address (CytAlbum *self, const char *address)
 {
   g_free (self->address);
   self->address = g_strdup (address);
+  fetch_missing (self);
 }
 
 const char *

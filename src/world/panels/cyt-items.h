@@ -32,8 +32,8 @@ struct _CytChatLine
 CytChatLine *
 cyt_chat_line_new (CytChatKind kind, gboolean is_own, const char *speaker, const char *text);
 
-/* A window, a goal, an entry, a page or an offer: whatever a directive adds or replaces by its id.
- */
+/* A window, a goal, an entry, a page or an offer: whatever a directive adds or replaces by
+ * its id. */
 #define CYT_TYPE_CARD (cyt_card_get_type ())
 G_DECLARE_FINAL_TYPE (CytCard, cyt_card, CYT, CARD, GObject)
 

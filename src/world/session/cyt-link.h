@@ -64,9 +64,10 @@ void cyt_link_close (CytLink *self);
 
 /* Returns: the one that the user chose, wherever that has sent them */
 const CytAddress *cyt_link_get_address (CytLink *self);
-/* Returns: (transfer none) (nullable): that of the same server, once it has been accepted */
+/* Returns: (transfer none) (nullable): that of the server that the user chose, once accepted */
 GTlsCertificate *cyt_link_get_certificate (CytLink *self);
-/* Lets @assets fetch from @base as from the present server itself, if it is on that host. */
+/* Has @assets accept the present server's certificate from @base, and ask no consent if that is on
+ * the server's host. */
 void cyt_link_introduce (CytLink *self, CytAssets *assets, const char *base);
 
 /* Sends a command with values as for cyt_value_pack(). It fails if the link is not up or the line

@@ -9,6 +9,25 @@
 #include "world/session/cyt-session-parts.h"
 #include "world/travel/cyt-bag.h"
 
+/* A server that has started again may have its files at another port. Without a limit, one could
+ * walk its clients through every port of its host. */
+#define MAX_CHANGES_OF_BASE 3
+
+static void
+accept_base (CytSession *self, const char *base)
+{
+  gboolean changes = self->asset_base != NULL && !g_str_equal (base, self->asset_base)
+                     && self->may_change_base && self->n_changes_of_base++ < MAX_CHANGES_OF_BASE;
+
+  self->may_change_base = FALSE;
+  if (self->asset_base != NULL && !changes)
+    return;
+
+  g_free (self->asset_base);
+  self->asset_base = g_strdup (base);
+  cyt_link_introduce (self->link, cyt_space_get_assets (self->space), base);
+}
+
 static gboolean
 read_self (CytSession *self, const CytValue *values)
 {
@@ -19,13 +38,7 @@ read_self (CytSession *self, const CytValue *values)
   if (!cyt_value_unpack (values, "os", &player, &base))
     return FALSE;
 
-  /* A later #Self may not name a new origin, or a server could walk through its host's ports. */
-  if (self->asset_base == NULL)
-    {
-      self->asset_base = g_strdup (base);
-      cyt_link_introduce (self->link, cyt_space_get_assets (self->space), base);
-    }
-
+  accept_base (self, base);
   self->has_joined = TRUE;
   g_free (self->private_base);
   self->private_base = g_strdup (cyt_value_get_string (cyt_value_get_item (values, 2)));
@@ -124,6 +137,8 @@ on_text (CytSession *self, const char *line)
 static void
 on_crossed (CytSession *self)
 {
+  /* A draft that is still waiting becomes a call, and so is dropped with the rest. */
+  cyt_drafts_flush (self->drafts);
   cyt_calls_note_crossing (self->calls);
   cyt_graph_clear (self->graph);
   cyt_bag_clear (self->bag);
@@ -142,6 +157,7 @@ on_greeted (CytSession *self)
 {
   cyt_mover_flush (self->mover, cyt_link_is_interrupted (self->link));
   cyt_calls_resend (self->calls);
+  self->may_change_base = cyt_link_is_interrupted (self->link);
 }
 
 void

@@ -27,6 +27,8 @@ struct _CytSession
   CytBag *bag;
   CytPreload *preload;
   char *asset_base; /* NULL until we have joined the present server */
+  gboolean may_change_base;
+  guint n_changes_of_base;
   char *private_base;
   gboolean has_joined;
 

@@ -28,7 +28,7 @@ struct _CytLoader
 /* A document with its EXTERNPROTOs and then, unless @wants_library, the model made from them. */
 typedef struct
 {
-  gboolean wants_library;
+  gboolean wants_library, keeps_to_origin;
   CytLibrary *library;
   char *uri; /* being fetched, or the text's base */
   char *text;
@@ -239,7 +239,9 @@ on_document (GObject *source, GAsyncResult *result, gpointer user_data)
 
   g_free (load->uri);
   load->uri = cyt_library_get_missing (load->library, &referrer);
-  if (load->uri != NULL)
+  if (load->uri != NULL && load->keeps_to_origin && !cyt_origins_are_same (load->uri, referrer))
+    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED, "%s", load->uri);
+  else if (load->uri != NULL)
     cyt_shared_loads_get_async (CYT_SHARED_LOADS (source), load->uri, referrer,
                                 g_task_get_cancellable (task), on_document, g_object_ref (task));
   else if (load->wants_library)
@@ -269,18 +271,15 @@ static void
 load_uri (CytLoader *self,
           const char *uri,
           const char *referrer,
-          gboolean wants_library,
+          ModelLoad load,
           GCancellable *cancellable,
           GAsyncReadyCallback callback,
           gpointer user_data)
 {
-  char *file = g_strdup (uri);
-
-  g_free (cyt_uri_take_fragment (file));
-  cyt_shared_loads_get_async (
-    self->documents, file, referrer, cancellable, on_document,
-    begin_model_load (self, (ModelLoad){ .wants_library = wants_library, .uri = file }, cancellable,
-                      callback, user_data));
+  load.uri = g_strdup (uri);
+  g_free (cyt_uri_take_fragment (load.uri));
+  cyt_shared_loads_get_async (self->documents, load.uri, referrer, cancellable, on_document,
+                              begin_model_load (self, load, cancellable, callback, user_data));
 }
 
 void
@@ -291,7 +290,18 @@ cyt_loader_load_async (CytLoader *self,
                        GAsyncReadyCallback callback,
                        gpointer user_data)
 {
-  load_uri (self, uri, referrer, FALSE, cancellable, callback, user_data);
+  load_uri (self, uri, referrer, (ModelLoad){ 0 }, cancellable, callback, user_data);
+}
+
+void
+cyt_loader_load_ahead_async (CytLoader *self,
+                             const char *uri,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data)
+{
+  load_uri (self, uri, uri, (ModelLoad){ .keeps_to_origin = TRUE }, cancellable, callback,
+            user_data);
 }
 
 void
@@ -523,7 +533,8 @@ try_next_url (NodeLoad *load)
   if (objection != NULL)
     fail_url (load, g_error_new (G_IO_ERROR, G_IO_ERROR_FAILED, "%s: %s", url, objection));
   else if (kind == CYT_NODE_Inline)
-    load_uri (self, load->uri, base, load->in != NULL, load->cancellable, on_url_loaded, load);
+    load_uri (self, load->uri, base, (ModelLoad){ .wants_library = load->in != NULL },
+              load->cancellable, on_url_loaded, load);
   else if (kind == CYT_NODE_Script)
     cyt_assets_fetch_async (self->assets, load->uri, base, MAX_SCRIPT_SIZE, load->cancellable,
                             on_url_loaded, load);

@@ -27,6 +27,12 @@ void cyt_loader_load_async (CytLoader *self,
                             GCancellable *cancellable,
                             GAsyncReadyCallback callback,
                             gpointer user_data);
+/* Likewise, but it fails rather than ask the user about another origin's EXTERNPROTO. */
+void cyt_loader_load_ahead_async (CytLoader *self,
+                                  const char *uri,
+                                  GCancellable *cancellable,
+                                  GAsyncReadyCallback callback,
+                                  gpointer user_data);
 /* Likewise for VRML in a string, which needs no header and cannot use EXTERNPROTO. */
 void cyt_loader_load_text_async (CytLoader *self,
                                  const char *text,

@@ -212,6 +212,8 @@ show_failure (CytThing *self, const char *detail)
     g_strdup_printf (_ ("“%s” could not be loaded, so a placeholder stands in for it."),
                      cyt_socket_get_name (stub->socket));
 
+  /* So that it is tried again when the server next describes it, as after a lost connection. */
+  cancel_request (&((CytThingPrivate *) cyt_thing_get_instance_private (self))->geometry);
   cyt_socket_show_placeholder (stub->socket, CYT_PLACEHOLDER_BROKEN);
   cyt_space_add_problem (stub->space, TRUE, sentence, detail);
 }

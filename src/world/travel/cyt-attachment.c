@@ -32,8 +32,6 @@ cyt_attachment_finalize (GObject *object)
 static void
 cyt_attachment_class_init (CytAttachmentClass *klass)
 {
-  /* Otherwise GIO reads its MIME tables again for the first description, and leaks the old ones. */
-  g_content_type_get_mime_dirs ();
   G_OBJECT_CLASS (klass)->finalize = cyt_attachment_finalize;
 }
 

@@ -188,17 +188,6 @@ cyt_bag_pass_file_on (CytBag *self, guint index, CytObjectId player)
 
 /* Uploading. The details are {name, "file", player} or {name, "avatar", fields}. */
 
-static CytValue *
-add_field (const CytValue *fields, const char *name, CytValue *value)
-{
-  GPtrArray *all = g_ptr_array_new ();
-
-  g_ptr_array_add (all, cyt_value_pack ("sv", name, value));
-  for (guint i = 0; i < cyt_value_get_length (fields); i++)
-    g_ptr_array_add (all, cyt_value_ref (cyt_value_get_item (fields, i)));
-  return cyt_value_new_list_take (all);
-}
-
 static void
 on_posted (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -214,7 +203,7 @@ on_posted (GObject *source, GAsyncResult *result, gpointer user_data)
   if (upload != NULL && g_str_equal (get_detail (job, 1), "file"))
     act (job->bag, "send_file", cyt_value_pack ("vvs", more, upload, get_detail (job, 0)));
   else if (upload != NULL)
-    act (job->bag, "dress", cyt_value_pack ("V", add_field (more, "avatar_model", upload)));
+    act (job->bag, "dress", cyt_value_pack ("V", cyt_value_with (more, "avatar_model", upload)));
   end_job (job, error);
 }
 

@@ -5,7 +5,6 @@
 
 #define MAX_FILES 256
 #define MAX_INLINE_DEPTH 2
-/* Pictures past this are only fetched into the cache. */
 #define MAX_PIXELS 8000000
 /* Or a server could have its clients try every port of every host. */
 #define MAX_PLACES 16
@@ -37,15 +36,21 @@ count_pixels (const CytImage *image)
 }
 
 static void
+drop_image (File *file)
+{
+  file->preload->n_pixels -= count_pixels (file->image);
+  g_clear_object (&file->image);
+}
+
+static void
 free_file (gpointer data)
 {
   File *file = data;
 
-  file->preload->n_pixels -= count_pixels (file->image);
+  drop_image (file);
   g_cancellable_cancel (file->cancellable);
   g_object_unref (file->cancellable);
   g_clear_pointer (&file->model, cyt_model_free);
-  g_clear_object (&file->image);
   g_free (file->uri);
   g_free (file);
 }
@@ -87,10 +92,16 @@ on_image_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (CytImage) image = cyt_loader_load_image_finish (result, NULL);
   File *file = user_data;
 
-  if (image == NULL || file->preload->n_pixels + count_pixels (image) > MAX_PIXELS)
+  if (image == NULL)
     return;
-  file->preload->n_pixels += count_pixels (image);
+
+  CytPreload *self = file->preload;
+
+  self->n_pixels += count_pixels (image);
   file->image = g_steal_pointer (&image);
+  for (const GList *oldest = self->files.tail; oldest != NULL && self->n_pixels > MAX_PIXELS;
+       oldest = oldest->prev)
+    drop_image (oldest->data);
 }
 
 /* Returns: (nullable): the first file of an Inline or an ImageTexture */
@@ -130,8 +141,7 @@ on_model_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
 
       n_parts += uri != NULL;
       if (part != NULL && node->type->kind == CYT_NODE_Inline)
-        cyt_loader_load_async (self->loader, uri, file->uri, part->cancellable, on_model_loaded,
-                               part);
+        cyt_loader_load_ahead_async (self->loader, uri, part->cancellable, on_model_loaded, part);
       else if (part != NULL)
         cyt_loader_load_image_async (self->loader, uri, file->uri, part->cancellable,
                                      on_image_loaded, part);
@@ -144,7 +154,7 @@ cyt_preload_add (CytPreload *self, const char *uri, const char *referrer)
   File *file = add_file (self, uri, referrer, 0);
 
   if (file != NULL)
-    cyt_loader_load_async (self->loader, uri, referrer, file->cancellable, on_model_loaded, file);
+    cyt_loader_load_ahead_async (self->loader, uri, file->cancellable, on_model_loaded, file);
 }
 
 static void

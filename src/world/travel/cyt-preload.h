@@ -13,8 +13,8 @@ typedef struct _CytPreload CytPreload;
 CytPreload *cyt_preload_new (CytSpace *space);
 void cyt_preload_free (CytPreload *self);
 
-/* Holds the model, with its Inlines and textures. Past a limit, the file longest unasked for goes.
- */
+/* Holds the model, with its Inlines and textures. Past a limit, the file longest unasked
+ * for goes. */
 void cyt_preload_add (CytPreload *self, const char *uri, const char *referrer);
 /* Likewise for each model of a place on a linked server. @url is its ADDRESS#PASS, and @home the
  * server that the user chose. */
