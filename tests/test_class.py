@@ -214,9 +214,10 @@ def test_closing_spares_extra_time_after_a_retake_and_not_a_newcomer(serve, join
         assert teacher.call(teacher.me, "teach", *order) == ("Reply", 0)
     late = closing(WireStudent(server, 'create "Elm" "x"'))
 
-    late.sync()
+    late.find_form()
+    late.call(late.form.target, "begin", "organelles")
     assert "This lesson is closed" in str(late.goal)
-    slow.sync()
+    slow.choose_lesson(ORGANELLES)
     slow.reach("Specimen A")
     slow.solve_case()
     assert slow.points == 18
