@@ -8,6 +8,7 @@ import pytest
 
 from support.learner import ORGANELLES, WireStudent
 from support.listener import finish_module_1
+from support.mock import Mock
 from support.programs import wait_for
 from support.protocol import Client
 from support.reader import Reader
@@ -205,3 +206,21 @@ def test_a_lesson_fits_a_small_laptop_with_the_largest_text(listen):
         reader.press(control)
     reader.sees("Check My Claim")
     assert "Geometry: 1366x768" in window.do("getwindowgeometry", window.id)
+
+
+def test_the_lab_book_holds_only_the_present_servers_entries(mock, closing, listen):
+    annex = closing(Mock())
+    reader, window = listen(mock.url.replace("//", "//guest@"), GDK_GL="disable")
+    reader.press("Lab Book")
+    for number in range(3):
+        mock.send("Entry", f"e{number}", {"title": f"At home {number}", "text": ""})
+    reader.sees("At home 2")
+
+    mock.send("Redirect", annex.url, "ticket")
+    annex.expect("arrive", "ticket")
+    annex.send_line("#Ready|1|")
+    wait_for(lambda: annex.heard("hello"), "a greeting")
+    annex.send("Entry", "e0", {"title": "Abroad", "text": ""})
+    reader.sees("Abroad")
+    reader.wait_for(lambda: not any("At home" in item.name for item in reader.items()), "no others")
+    window.close()

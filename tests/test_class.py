@@ -210,7 +210,8 @@ def test_closing_spares_extra_time_after_a_retake_and_not_a_newcomer(serve, join
     server = serve("--plain", "--open", world="virtual-cell")
     teacher = join(server, 'connect "tutor" "wand"')
     slow = closing(WireStudent(server, 'create "Ash" "x"'))
-    for order in (["lesson", "organelles"], ["extend", slow.me, 10], ["retake", slow.me], ["close"]):
+    for order in (["lesson", "organelles"], ["extend", slow.me, 10], ["retake", slow.me],
+                  ["close"]):
         assert teacher.call(teacher.me, "teach", *order) == ("Reply", 0)
     late = closing(WireStudent(server, 'create "Elm" "x"'))
 

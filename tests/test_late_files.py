@@ -10,7 +10,7 @@ from support.protocol import hang_up
 
 RED = "Shape { geometry Box {} appearance Appearance { material Material { %s } } }" % (
     "diffuseColor 0 0 0 emissiveColor 1 0 0")
-REPLACE = f"function initialize() {{ Browser.replaceWorld(Browser.createVrmlFromString('{RED}')); }}"
+REPLACE = "function initialize() { Browser.replaceWorld(Browser.createVrmlFromString('%s')) }" % RED
 
 
 def is_red(picture):

@@ -102,7 +102,7 @@ cyt_assets_add_home (CytAssets *self, const char *base, const char *host, const 
   g_autofree char *named = NULL;
 
   if (origin == NULL || !g_uri_split_network (origin, G_URI_FLAGS_NONE, NULL, &named, NULL, NULL)
-      || (!g_str_equal (named, host) && g_strcmp0 (named, peer) != 0))
+      || (!g_str_equal (named, host) && !g_str_equal (named, peer)))
     return FALSE;
 
   g_hash_table_add (self->homes, g_strdup (origin));

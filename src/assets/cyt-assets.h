@@ -21,7 +21,7 @@ CytOrigins *cyt_assets_get_origins (CytAssets *self);
 void cyt_assets_allow_files (CytAssets *self);
 
 /* Allows the origin of a class's own files, which like the class itself is reached by no proxy. It
- * must be on the server's host, by the name that was dialled or by @peer, the nullable address that
+ * must be on the server's host, by the name that was dialled or by @peer, the address that
  * this led to. Returns: whether it is */
 gboolean
 cyt_assets_add_home (CytAssets *self, const char *base, const char *host, const char *peer);

@@ -322,9 +322,8 @@ cyt_connection_get_backlog (CytConnection *self)
 const char *
 cyt_connection_get_peer (CytConnection *self)
 {
-  g_autoptr (GSocketAddress) peer = self->peer == NULL && self->socket != NULL
-                                      ? g_socket_get_remote_address (self->socket, NULL)
-                                      : NULL;
+  g_autoptr (GSocketAddress) peer =
+    self->peer == NULL ? g_socket_get_remote_address (self->socket, NULL) : NULL;
 
   if (G_IS_INET_SOCKET_ADDRESS (peer))
     self->peer =

@@ -10,16 +10,6 @@
 #include "wire/cyt-program.h"
 #include "wire/cyt-value-text.h"
 
-char *
-cyt_dial_get_peer (GSocketConnection *connection)
-{
-  g_autoptr (GSocketAddress) peer = g_socket_connection_get_remote_address (connection, NULL);
-
-  return peer != NULL ? g_inet_address_to_string (
-           g_inet_socket_address_get_address (G_INET_SOCKET_ADDRESS (peer)))
-                      : NULL;
-}
-
 GIOStream *
 cyt_dial_get_stream (GSocketConnection *connection)
 {

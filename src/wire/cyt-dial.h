@@ -21,8 +21,6 @@ GSocketConnection *cyt_dial_finish (GAsyncResult *result, GError **error);
 
 /* Returns: (transfer none): the stream for lines, which is encrypted if the address said so */
 GIOStream *cyt_dial_get_stream (GSocketConnection *connection);
-/* Returns: (nullable): the server's numeric address */
-char *cyt_dial_get_peer (GSocketConnection *connection);
 /* Returns: (transfer none) (nullable) */
 GTlsCertificate *cyt_dial_get_certificate (GSocketConnection *connection);
 /* Returns: (nullable): NULL for a plain connection */

@@ -94,7 +94,7 @@ test_a_socket_glides_and_turns (void)
   guint steps_between = 0;
 
   cyt_socket_glide_to (socket, &goal);
-  for (double now = cyt_space_get_uptime (space); cyt_socket_advance (socket, now);
+  for (double now = cyt_space_get_uptime (); cyt_socket_advance (socket, now);
        now += 1.0 / 60, steps_between++)
     {
       const CytPose *pose = cyt_socket_get_pose (socket);

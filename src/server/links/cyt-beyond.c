@@ -37,7 +37,7 @@ list_files (CytRealm *realm, const CytPlayer *player, const char *key, CytObject
 static CytValue *
 refer_to_peer (const CytObject *portal, const CytPlayer *player)
 {
-  const CytClient *client = (const CytClient *) player->outlet;
+  const CytClient *client = cyt_client_of (player);
   const CytPeer *peer = client != NULL && !player->is_guest
                           ? cyt_peers_find (client->server->peers, cyt_portal_get_server (portal))
                           : NULL;

@@ -211,7 +211,7 @@ on_model_read (GObject *source, GAsyncResult *result, gpointer user_data)
 gboolean
 cyt_departure_begin (CytPlayer *player, const CytObject *portal, GError **error)
 {
-  CytClient *client = (CytClient *) player->outlet;
+  CytClient *client = cyt_client_of (player);
 
   if (client == NULL || client->is_departing)
     return TRUE;

@@ -240,6 +240,12 @@ on_line (CytClient *self, const char *line, gboolean too_long)
 
 /* Coming and going */
 
+CytClient *
+cyt_client_of (const CytPlayer *player)
+{
+  return (CytClient *) player->outlet;
+}
+
 void
 cyt_client_see_off (CytClient *self)
 {

@@ -66,6 +66,9 @@ void cyt_client_accept_browser (CytServer *server,
                                 GIOStream *stream,
                                 GSocketAddress *local,
                                 const CytLanguage *language);
+/* Returns: (nullable): NULL while @player is away */
+CytClient *cyt_client_of (const CytPlayer *player);
+
 /* Takes its player out of the world now, and hangs up with @reason as a line of text. */
 void cyt_client_cut_off (CytClient *self, const char *reason);
 

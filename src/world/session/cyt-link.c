@@ -181,9 +181,8 @@ cyt_link_get_certificate (CytLink *self)
 void
 cyt_link_introduce (CytLink *self, CytAssets *assets, const char *base)
 {
-  g_autofree char *peer = cyt_dial_get_peer (self->socket);
-
-  cyt_assets_add_home (assets, base, cyt_link_get_present_address (self)->host, peer);
+  cyt_assets_add_home (assets, base, cyt_link_get_present_address (self)->host,
+                       cyt_connection_get_peer (self->connection));
   cyt_assets_trust (assets, base, cyt_dial_get_certificate (self->socket));
 }
 

@@ -169,7 +169,7 @@ cyt_socket_advance (CytSocket *self, double now)
 void
 cyt_socket_glide_to (CytSocket *self, const CytPose *pose)
 {
-  double now = cyt_space_get_uptime (self->space), gap = now - self->started;
+  double now = cyt_space_get_uptime (), gap = now - self->started;
 
   cyt_socket_advance (self, now);
   self->from = self->pose;

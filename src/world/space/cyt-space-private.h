@@ -50,7 +50,7 @@ struct _CytSpace
 /* cyt-space.c */
 
 /* Returns: seconds on a clock that is never set */
-double cyt_space_get_uptime (CytSpace *self);
+double cyt_space_get_uptime (void);
 CytDocument *cyt_space_get_placeholder (CytSpace *self, CytPlaceholder placeholder);
 /* Wakes it, and has "arranged" emitted. */
 void cyt_space_note_new_model (CytSpace *self);

@@ -25,7 +25,7 @@ enum
 static guint signals[N_SIGNALS];
 
 double
-cyt_space_get_uptime (CytSpace *self)
+cyt_space_get_uptime (void)
 {
   return (double) g_get_monotonic_time () / G_USEC_PER_SEC;
 }
@@ -34,14 +34,14 @@ CytScene *
 cyt_space_get_scene_now (CytSpace *self)
 {
   if (!self->is_frozen)
-    cyt_scene_set_time (self->scene, cyt_space_get_uptime (self) + self->time_offset);
+    cyt_scene_set_time (self->scene, cyt_space_get_uptime () + self->time_offset);
   return self->scene;
 }
 
 void
 cyt_space_set_time (CytSpace *self, double time)
 {
-  self->time_offset = time - cyt_space_get_uptime (self);
+  self->time_offset = time - cyt_space_get_uptime ();
   cyt_space_wake (self);
 }
 
@@ -72,7 +72,7 @@ cyt_space_wake (CytSpace *self)
     return;
 
   /* Held keys count from now, and not from the last step before the pause. */
-  self->stepped_at = cyt_space_get_uptime (self);
+  self->stepped_at = cyt_space_get_uptime ();
   self->is_awake = TRUE;
   step_after (self, UNSEEN_STEP_SECONDS);
   g_signal_emit (self, signals[CHANGED], 0);
@@ -190,7 +190,7 @@ note_pace (CytSpace *self, const CytCamera *camera)
 static void
 step (CytSpace *self)
 {
-  double now = cyt_space_get_uptime (self), seconds = MAX (now - self->stepped_at, 1e-4);
+  double now = cyt_space_get_uptime (), seconds = MAX (now - self->stepped_at, 1e-4);
 
   /* What this step sets off is dealt with in this step. */
   self->is_awake = TRUE;

@@ -56,7 +56,7 @@ read_answer (GTask *task, const CytValue *values)
 {
   const Glimpse *glimpse = g_task_get_task_data (task);
   CytAssets *assets = g_task_get_source_object (task);
-  g_autofree char *peer = cyt_dial_get_peer (glimpse->socket);
+  const char *peer = cyt_connection_get_peer (glimpse->connection);
   const char *base;
   CytValue *urls;
 
