@@ -4,6 +4,7 @@ import os
 import pathlib
 import re
 import shutil
+import subprocess
 import urllib.error
 import urllib.request
 
@@ -78,6 +79,24 @@ def test_a_playlist_or_a_drawing_fetches_nothing(mock, play, closing):
     visit(mock, play, 'ImageTexture { url "a.svg" }' + "".join(
         f'AudioClip {{ url "{name}" }} MovieTexture {{ url "{name}" }}' for name in PLAYLISTS))
     assert {name for name, _ in mock.http.answers} > set(PLAYLISTS) and other.answers == []
+
+
+def test_a_subverted_codec_changes_and_reaches_nothing():
+    source = pathlib.Path(__file__).parent / "data" / "rogue-codec.c"
+    os.mkdir("codecs")
+    subprocess.run(f"cc -shared -fPIC -o codecs/libgstrogue.so '{source}' "
+                   "$(pkg-config --cflags --libs gstreamer-1.0)", shell=True, check=True)
+    pathlib.Path("essay.txt").write_text("A week's work")
+    with next(PREFIX.rglob("bell.wav")).open("rb") as clip:
+        worker = subprocess.run(
+            [next(PREFIX.rglob("cytosol-media-worker")), "decode"], stdin=clip, capture_output=True,
+            env=os.environ | {"GST_PLUGIN_PATH": "codecs", "GST_REGISTRY": "registry"})
+
+    assert set(re.findall("rogue: (.*)", worker.stderr.decode())) == {
+        f"could not {deed}"
+        for deed in ("fork", "create", "write", "truncate", "delete", "network", "signal", "run")}
+    assert pathlib.Path("essay.txt").read_text() == "A week's work"
+    assert worker.returncode == 0
 
 
 def test_a_class_s_name_is_never_a_path(mock, play):

@@ -68,8 +68,8 @@ libcytosol_private = shared_library('cytosol-private',
 )
 world_dep = declare_dependency(link_with: libcytosol_private, dependencies: [base_dep, pango_dep.partial_dependency(compile_args: true), pixbuf_dep.partial_dependency(compile_args: true)])
 
-media_worker = executable('cytosol-media-worker', 'media/cyt-media-worker.c',
-  dependencies: [base_dep, dependency('gstreamer-app-1.0')],
+media_worker = executable('cytosol-media-worker', 'media/cyt-media-sandbox.c', 'media/cyt-media-worker.c',
+  dependencies: [base_dep, dependency('gstreamer-app-1.0'), dependency('libseccomp')],
   install: true,
   install_dir: pkglibexecdir,
 )

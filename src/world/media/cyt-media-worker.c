@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "world/media/cyt-media-process.h"
+#include "world/media/cyt-media-sandbox.h"
 
 #define AUDIO_CAPS                                                                                 \
   "audio/x-raw,format=" G_STRINGIFY (                                                              \
@@ -178,7 +179,7 @@ decode (void)
     gst_parse_launch_full (description, NULL, GST_PARSE_FLAG_FATAL_ERRORS, NULL);
   Decoder self = { pipeline, samples, G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(qqay)")) };
 
-  if (pipeline == NULL)
+  if (pipeline == NULL || !cyt_media_enter_sandbox ())
     return EXIT_FAILURE;
 
   /* An error is no failure, since old files often end in rubbish. */
