@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "records/cyt-table.h"
+#include "wire/cyt-address.h"
 
 #define MAX_NAME_CHARACTERS 64
 #define MAX_ROWS_ABOVE_HEADINGS 50
@@ -139,7 +140,7 @@ cyt_roster_check_student (const char *id, const char *name)
   if (g_regex_match_simple ("^[0-9][.,][0-9]+E\\+[0-9]+$", id, G_REGEX_CASELESS, 0))
     return _ (
       "a spreadsheet has rounded the ID. Format that column as text, and enter the IDs again.");
-  if (g_regex_match_simple ("^guest *[0-9]*$", id, G_REGEX_CASELESS, 0))
+  if (cyt_name_is_kept_for_guests (id))
     return _ ("that ID is kept for guests.");
   return NULL;
 }

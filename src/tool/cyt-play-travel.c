@@ -288,11 +288,7 @@ cyt_play_avatar (CytPlay *self, const char *arguments, GError **error)
                                  words[1] != NULL ? g_strchug (words[1]) : "", error)
                   : NULL;
 
-  return tint != NULL
-         && dress (self,
-                   cyt_value_pack ("{ss}{sV}{ss}", "avatar", shape->name, "tint",
-                                   cyt_value_new_floats (tint->rgb, 3), "avatar_model", ""),
-                   NULL);
+  return tint != NULL && dress (self, cyt_bag_pack_looks (shape->name, tint->rgb), NULL);
 }
 
 gboolean

@@ -8,6 +8,12 @@
 
 #define NEAR_END_PIXELS 24
 
+gboolean
+cyt_key_is_enter (guint keyval)
+{
+  return keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter;
+}
+
 void
 cyt_widget_add_class (GtkWidget *widget, const char *style_class)
 {

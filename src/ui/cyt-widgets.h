@@ -8,6 +8,9 @@ G_BEGIN_DECLS
 
 #define CYT_TEMPLATE(name) "/org/cytosol/Cytosol/" name ".ui"
 
+/* Either Enter key. */
+gboolean cyt_key_is_enter (guint keyval);
+
 void cyt_widget_add_class (GtkWidget *widget, const char *style_class);
 
 void cyt_widget_set_class (GtkWidget *widget, const char *style_class, gboolean has_it);

@@ -43,9 +43,7 @@ cyt_node_get_document (const CytNode *self)
 static char *
 locate (const CytDocument *document, const CytNode *node, const char *cause)
 {
-  g_autofree char *file = cyt_uri_for_display (document->uri);
-
-  return g_strdup_printf ("%s:%u:%u: %s", file, (guint) node->line, (guint) node->column, cause);
+  return cyt_uri_locate (document->uri, node->line, node->column, cause);
 }
 
 char *

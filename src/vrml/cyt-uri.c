@@ -32,3 +32,11 @@ cyt_uri_for_display (const char *uri)
 
   return path != NULL ? g_filename_display_name (path) : g_utf8_make_valid (uri, -1);
 }
+
+char *
+cyt_uri_locate (const char *uri, guint line, guint column, const char *cause)
+{
+  g_autofree char *file = cyt_uri_for_display (uri), *valid = g_utf8_make_valid (cause, -1);
+
+  return g_strdup_printf ("%s:%u:%u: %s", file, line, column, valid);
+}

@@ -17,4 +17,7 @@ char *cyt_uri_take_fragment (char *uri);
 /* Returns: a path for a local file, and otherwise the URI, as UTF-8 */
 char *cyt_uri_for_display (const char *uri);
 
+/* Returns: "FILE:LINE:COLUMN: CAUSE", as UTF-8 even if @cause quotes bytes that are not */
+char *cyt_uri_locate (const char *uri, guint line, guint column, const char *cause);
+
 G_END_DECLS

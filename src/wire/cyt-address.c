@@ -120,3 +120,9 @@ cyt_name_is_guest (const char *name)
 {
   return name != NULL && g_ascii_strcasecmp (name, "guest") == 0;
 }
+
+gboolean
+cyt_name_is_kept_for_guests (const char *name)
+{
+  return g_regex_match_simple ("^guest *[0-9]*$", name, G_REGEX_CASELESS, 0);
+}

@@ -34,6 +34,8 @@ gboolean cyt_address_is_exposed (const CytAddress *self);
 gboolean cyt_address_may_lead_to (const CytAddress *self, const CytAddress *next);
 /* @name may be NULL. */
 gboolean cyt_name_is_guest (const char *name);
+/* Whether it is that name, or one that a server might give a guest. */
+gboolean cyt_name_is_kept_for_guests (const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CytAddress, cyt_address_free)
 

@@ -3,6 +3,7 @@
 #include "wire/cyt-world-folder.h"
 
 #include <glib/gi18n-lib.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "wire/cyt-json-file.h"
@@ -14,6 +15,21 @@ cyt_value_read_json_file (const char *path, GError **error)
   g_autoptr (JsonNode) root = cyt_json_file_read (path, error);
 
   return root != NULL ? cyt_value_from_json (root) : NULL;
+}
+
+char *
+cyt_world_folder_find_file (const char *folder, const char *path, const char **within)
+{
+  g_autofree char *named = g_build_filename (folder, path, NULL);
+  g_autofree char *real = realpath (named, NULL), *real_folder = realpath (folder, NULL);
+  g_autofree char *inside = g_strconcat (real_folder ?: folder, "/", NULL);
+
+  if (real == NULL || !g_str_has_prefix (real, inside)
+      || !g_file_test (real, G_FILE_TEST_IS_REGULAR))
+    return NULL;
+
+  *within = real + strlen (inside);
+  return g_steal_pointer (&real);
 }
 
 CytDropKind

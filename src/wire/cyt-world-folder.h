@@ -10,6 +10,10 @@ G_BEGIN_DECLS
  * reading needs no second set of type checks, and properties are ready to send. */
 CytValue *cyt_value_read_json_file (const char *path, GError **error);
 
+/* Goes by where @path really leads, so that neither ".." nor a link gets out of @folder.
+ * Returns: (nullable): a regular file's real path. *@within is its end, from inside the folder */
+char *cyt_world_folder_find_file (const char *folder, const char *path, const char **within);
+
 /* Returns: (nullable): the media type of a file that is public, given its path within the folder */
 const char *cyt_world_folder_get_public_type (const char *path);
 

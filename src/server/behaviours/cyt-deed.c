@@ -138,20 +138,12 @@ get_party (CytDeed *self, CytObjectId id)
   return party;
 }
 
-static CytPlayer *
-lookup_player (const CytRealm *realm, CytObjectId id)
-{
-  const CytObject *body = cyt_realm_lookup (realm, id);
-
-  return body != NULL ? body->player : NULL;
-}
-
 CytPlayer *
 cyt_deed_find_player (CytDeed *self, const CytValue *value)
 {
-  CytPlayer *player = lookup_player (self->realm, cyt_value_get_object (value) != CYT_NOTHING
-                                                    ? cyt_value_get_object (value)
-                                                    : self->player);
+  CytPlayer *player = cyt_realm_lookup_player (
+    self->realm,
+    cyt_value_get_object (value) != CYT_NOTHING ? cyt_value_get_object (value) : self->player);
 
   if (player != NULL)
     get_party (self, player->body->id);
@@ -172,7 +164,7 @@ cyt_deed_find (CytDeed *self, const CytValue *value, CytSubject *subject, GError
     return cyt_refuse (error, _ ("that is not an object, or it has been destroyed"));
 
   subject->owner = get_party (self, id)->is_new
-                     ? lookup_player (self->realm, get_party (self, id)->owner)
+                     ? cyt_realm_lookup_player (self->realm, get_party (self, id)->owner)
                      : subject->model->owner;
   return TRUE;
 }
@@ -193,7 +185,7 @@ static CytValue *
 read_now (const CytDeed *self, const Cell *cell)
 {
   return cyt_object_read (cyt_realm_lookup (self->realm, cell->object), cell->name,
-                          lookup_player (self->realm, cell->player));
+                          cyt_realm_lookup_player (self->realm, cell->player));
 }
 
 static CytValue *
@@ -201,7 +193,7 @@ read_made (CytDeed *self, const Cell *like)
 {
   /* A player is always on the move, and to wait for them to stand still would be to wait
    * for ever. */
-  if (lookup_player (self->realm, like->object) != NULL
+  if (cyt_realm_lookup_player (self->realm, like->object) != NULL
       && (g_str_equal (like->name, "position") || g_str_equal (like->name, "orientation")))
     return read_now (self, like);
 
@@ -245,7 +237,7 @@ find_heritage (CytDeed *self, const Cell *cell)
   if (object == NULL)
     return party != NULL && party->is_new ? party->parent : CYT_NOTHING;
 
-  const CytPlayer *player = lookup_player (self->realm, cell->player);
+  const CytPlayer *player = cyt_realm_lookup_player (self->realm, cell->player);
 
   return cyt_object_get (object, cell->name, player)
              == cyt_object_get (object->parent, cell->name, player)
@@ -415,7 +407,8 @@ cyt_deed_commit (CytDeed *self)
     {
       const Step *step = &g_array_index (self->steps, Step, i);
       const CytEffect effect = { self->realm, cyt_realm_lookup (self->realm, step->object),
-                                 lookup_player (self->realm, self->player), step->values };
+                                 cyt_realm_lookup_player (self->realm, self->player),
+                                 step->values };
       g_autoptr (GError) error = NULL;
 
       /* Only a built-in verb that the behaviour has called can refuse now. */

@@ -186,12 +186,6 @@ commit (const Order *order,
   return TRUE;
 }
 
-static const char *
-get_label (const CytObject *object)
-{
-  return cyt_object_get_name (object)[0] != '\0' ? T_ (cyt_object_get_name (object)) : object->key;
-}
-
 static gboolean
 is_shared_and_built (const CytRealm *realm, const CytObject *object)
 {
@@ -203,12 +197,12 @@ static char *
 describe_change (const CytObject *object, const char *name)
 {
   if (g_str_equal (name, "position"))
-    return g_strdup_printf (_ ("Move “%s”"), get_label (object));
+    return g_strdup_printf (_ ("Move “%s”"), cyt_object_get_label (object));
   if (g_str_equal (name, "orientation"))
-    return g_strdup_printf (_ ("Turn “%s”"), get_label (object));
+    return g_strdup_printf (_ ("Turn “%s”"), cyt_object_get_label (object));
   if (g_str_equal (name, "scale"))
-    return g_strdup_printf (_ ("Scale “%s”"), get_label (object));
-  return g_strdup_printf (_ ("Change the %s of “%s”"), name, get_label (object));
+    return g_strdup_printf (_ ("Scale “%s”"), cyt_object_get_label (object));
+  return g_strdup_printf (_ ("Change the %s of “%s”"), name, cyt_object_get_label (object));
 }
 
 /* {object, name, value, optionally a gesture} */
@@ -235,7 +229,7 @@ set (Order *order, GError **error)
 
   if (is_pose (name) && is_carried)
     return cyt_verb_conclude (
-      cyt_refuse (error, _ ("Someone is carrying “%s”."), get_label (object)));
+      cyt_refuse (error, _ ("Someone is carrying “%s”."), cyt_object_get_label (object)));
   if (!add_properties (&fields, given, error)
       || (is_property && !cyt_object_check_value (object, name, value, error)))
     return NULL;
@@ -377,7 +371,7 @@ remove_object (Order *order, GError **error)
 
   if (!check_is_furniture (order, error)
       || !commit (order, key, fields, TRUE,
-                  g_strdup_printf (_ ("Remove “%s”"), get_label (order->object)), error))
+                  g_strdup_printf (_ ("Remove “%s”"), cyt_object_get_label (order->object)), error))
     return NULL;
   cyt_rebuild_location (order->realm, order->object, NULL);
   return cyt_verb_conclude (TRUE);
@@ -469,7 +463,7 @@ find_object (const CytPlayer *wizard, const CytValue *id, CytValue **fields, GEr
       && (*fields = cyt_get_built_fields (wizard->realm, object)) != NULL)
     return object;
   cyt_refuse (error, _ ("“%s” came about in play, so it is not part of the world’s design."),
-              get_label (seen));
+              cyt_object_get_label (seen));
   return NULL;
 }
 

@@ -368,7 +368,7 @@ carry_out (Order *order, const CytValue *arguments, GError **error)
     { "grade", ABOUT_WORK, grade },
     { "override", ABOUT_WORK, override },
   };
-  const CytObject *body = cyt_realm_lookup (
+  CytPlayer *student = cyt_realm_lookup_player (
     order->class->realm, cyt_value_get_object (cyt_value_get_item (arguments, 1)));
 
   for (guint i = 0; i < G_N_ELEMENTS (orders); i++)
@@ -376,7 +376,7 @@ carry_out (Order *order, const CytValue *arguments, GError **error)
       if (g_strcmp0 (order->name, orders[i].name) != 0)
         continue;
 
-      order->student = body != NULL ? body->player : NULL;
+      order->student = student;
       order->value = cyt_value_get_item (arguments, orders[i].subject == ABOUT_CLASS ? 1 : 2);
       if (orders[i].subject != ABOUT_CLASS && !cyt_player_is_student (order->student))
         return cyt_refuse (error, _ ("That is not a student of this class."));

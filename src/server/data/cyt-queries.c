@@ -9,6 +9,7 @@
 #include "server/cyt-log.h"
 #include "server/players/cyt-player.h"
 #include "server/store/cyt-database.h"
+#include "wire/cyt-world-folder.h"
 
 #define MAX_SECONDS 1
 #define MAX_ROWS 5000
@@ -56,13 +57,12 @@ get_text (const Query *query, guint index)
 static char *
 find_file (const char *folder, const char *file, gboolean may_be_private, GError **error)
 {
-  g_autofree char *named = g_build_filename (folder, file, NULL);
-  g_autofree char *real = realpath (named, NULL), *real_folder = realpath (folder, NULL);
-  g_autofree char *inside = g_strconcat (real_folder ?: folder, "/", NULL);
+  const char *within;
+  g_autofree char *real = cyt_world_folder_find_file (folder, file, &within);
 
-  if (real != NULL && g_str_has_prefix (real, inside) && g_file_test (real, G_FILE_TEST_IS_REGULAR)
-      && g_regex_match_simple ("\\.(sqlite3?|db)$", real, G_REGEX_CASELESS | G_REGEX_RAW, 0)
-      && (may_be_private || !g_str_has_prefix (real + strlen (inside), "private/")))
+  if (real != NULL
+      && g_regex_match_simple ("\\.(sqlite3?|db)$", within, G_REGEX_CASELESS | G_REGEX_RAW, 0)
+      && (may_be_private || !g_str_has_prefix (within, "private/")))
     return g_steal_pointer (&real);
 
   cyt_refuse (error, _ ("“%s” must be a .sqlite or .db file in the world’s folder"), file);
@@ -256,8 +256,7 @@ on_answered (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
   g_autoptr (CytValue) rows = g_task_propagate_pointer (G_TASK (result), &error);
   CytObject *object = cyt_realm_lookup (self->realm, query->object);
-  const CytObject *body = cyt_realm_lookup (self->realm, query->player);
-  CytPlayer *player = body != NULL ? body->player : NULL;
+  CytPlayer *player = cyt_realm_lookup_player (self->realm, query->player);
   gboolean has_lost_owner = object != NULL && query->player != CYT_NOTHING && player == NULL
                             && cyt_object_is_personal_value (object, get_text (query, 0));
 

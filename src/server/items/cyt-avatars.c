@@ -6,8 +6,8 @@
 
 #include "server/class/cyt-class.h"
 #include "server/items/cyt-uploads.h"
-#include "server/net/cyt-private-files.h"
 #include "server/objects/cyt-classes.h"
+#include "server/players/cyt-player-files.h"
 
 #define MAX_DESCRIPTION_CHARACTERS 200
 
@@ -106,7 +106,7 @@ cyt_avatar_read_model_async (const CytPlayer *player,
                              gpointer user_data)
 {
   if (get_model (player)[0] != '\0')
-    cyt_private_files_read_async (player, get_model (player), cancellable, callback, user_data);
+    cyt_player_read_file_async (player, get_model (player), cancellable, callback, user_data);
   return get_model (player)[0] != '\0';
 }
 
@@ -141,7 +141,7 @@ cyt_avatar_unpack (CytPlayer *player, const CytValue *fields, const char *model)
 
   g_autofree char *upload =
     cyt_uploads_get_allowed (player->realm) && cyt_uploads_is_avatar (content)
-      ? cyt_private_files_add (player, content, "wrl")
+      ? cyt_player_add_file (player, content, "wrl")
       : NULL;
 
   /* One that a stricter server left off is still theirs when they come back. */

@@ -50,7 +50,7 @@ cyt_course_get_assigned (const CytCourse *self)
 void
 cyt_course_assign (CytCourse *self, const CytLesson *lesson)
 {
-  g_autoptr (CytValue) id = cyt_value_new_string (lesson != NULL ? lesson->id : "");
+  g_autoptr (CytValue) id = cyt_value_new_string (lesson->id);
 
   cyt_realm_set (self->realm, cyt_course_get_object (self, self->plan->mentor), "assigned", id,
                  NULL, NULL);

@@ -104,6 +104,6 @@ update (gpointer user_data)
 void
 cyt_pool_queue_update (CytCourse *course)
 {
-  if (course != NULL && course->plan->results != NULL && course->pool_source == 0)
+  if (course->plan->results != NULL && course->pool_source == 0)
     course->pool_source = g_timeout_add_seconds (DELAY_SECONDS, update, course);
 }

@@ -11,7 +11,7 @@ G_BEGIN_DECLS
 const CytLesson *cyt_teaching_find_lesson (const CytRealm *realm, const char *id);
 /* Returns: a list of what cyt_teaching_describe_lesson() gives, for each lesson that is marked */
 CytValue *cyt_teaching_list_lessons (const CytRealm *realm);
-/* Makes @lesson the only marked one that anyone may work on. With NULL, students choose. */
+/* Makes @lesson the only marked one that anyone may work on. */
 void cyt_teaching_assign (CytRealm *realm, const CytLesson *lesson);
 
 /* Returns: {{name, value}, ...} with its "id", "title" and "summary"; its marked "items", each as

@@ -13,12 +13,6 @@
 
 #define MAX_TRAIL 20
 
-static const char *
-get_label (const CytObject *object)
-{
-  return cyt_object_get_name (object)[0] != '\0' ? T_ (cyt_object_get_name (object)) : object->key;
-}
-
 /* The trail: the stops that a player has set out from, the latest first */
 
 static CytObject *
@@ -35,7 +29,8 @@ cyt_travel_tell (CytPlayer *player)
     return;
   cyt_player_tell (player, "Offer", "ss", "map", "");
   cyt_player_tell (player, "Offer", "ss", "back",
-                   get_last_stop (player) != NULL ? get_label (get_last_stop (player)) : "");
+                   get_last_stop (player) != NULL ? cyt_object_get_label (get_last_stop (player))
+                                                  : "");
 }
 
 /* Adds @stop, which may be NULL, in place of the latest @n_dropped. */
@@ -84,7 +79,7 @@ cyt_travel_arrive (CytPlayer *player, const char *server, const char *key)
 static gboolean
 refuse_closed (const CytWay *way, GError **error)
 {
-  return cyt_refuse (error, _ ("“%s” is closed."), get_label (way->via));
+  return cyt_refuse (error, _ ("“%s” is closed."), cyt_object_get_label (way->via));
 }
 
 static CytValue *
@@ -99,7 +94,8 @@ portal_activate (const CytCall *call, GError **error)
   if (cyt_portal_get_server (way.via) != NULL)
     return cyt_verb_conclude (cyt_departure_begin (call->player, way.via, error));
   if (way.to == NULL)
-    return cyt_verb_conclude (cyt_refuse (error, _ ("“%s” leads nowhere."), get_label (way.via)));
+    return cyt_verb_conclude (
+      cyt_refuse (error, _ ("“%s” leads nowhere."), cyt_object_get_label (way.via)));
 
   come_to (atlas, way.to);
   change_trail (call->player, way.from, 0);
@@ -129,9 +125,9 @@ explain_barrier (const CytAtlas *atlas, CytObject *from, CytObject *to, GError *
         return refuse_closed (way, error);
       if (!is_free_to_pass (atlas, way))
         return cyt_refuse (error, _ ("The way is through “%s”, which you must use yourself."),
-                           get_label (way->via));
+                           cyt_object_get_label (way->via));
     }
-  return cyt_refuse (error, _ ("No way leads from here to “%s”."), get_label (to));
+  return cyt_refuse (error, _ ("No way leads from here to “%s”."), cyt_object_get_label (to));
 }
 
 static gboolean
@@ -165,7 +161,8 @@ find_named (const CytAtlas *atlas, const CytObject *here, const CytValue *wanted
       const CytWay *way =
         i < atlas->stops->len ? NULL : &g_array_index (atlas->ways, CytWay, i - atlas->stops->len);
       CytObject *stop = way != NULL ? way->to : atlas->stops->pdata[i];
-      g_autofree char *name = cyt_player_fold_name (get_label (way != NULL ? way->via : stop));
+      g_autofree char *name =
+        cyt_player_fold_name (cyt_object_get_label (way != NULL ? way->via : stop));
 
       if (way != NULL && way->from != here)
         continue;
@@ -233,21 +230,22 @@ player_map (const CytCall *call, GError **error)
     {
       CytObject *stop = atlas->stops->pdata[i];
 
-      g_ptr_array_add (stops, cyt_value_pack ("osss", stop->id, get_label (stop),
-                                              T_ (cyt_object_get_string (stop, "description")),
-                                              cyt_realm_is_a (call->realm, stop, "Portal")
-                                                ? _ ("Another server")
-                                                : get_label (cyt_atlas_get_room (atlas, stop))));
+      g_ptr_array_add (
+        stops, cyt_value_pack ("osss", stop->id, cyt_object_get_label (stop),
+                               T_ (cyt_object_get_string (stop, "description")),
+                               cyt_realm_is_a (call->realm, stop, "Portal")
+                                 ? _ ("Another server")
+                                 : cyt_object_get_label (cyt_atlas_get_room (atlas, stop))));
     }
   for (guint i = 0; i < atlas->ways->len; i++)
     {
       const CytWay *way = &g_array_index (atlas->ways, CytWay, i);
 
       g_ptr_array_add (
-        ways, cyt_value_pack ("oosii", way->from->id, way->to->id,
-                              cyt_object_get_name (way->via)[0] != '\0' ? get_label (way->via) : "",
-                              cyt_realm_is_a (call->realm, way->via, "Portal"),
-                              cyt_atlas_is_open (atlas, way)));
+        ways, cyt_value_pack (
+                "oosii", way->from->id, way->to->id,
+                cyt_object_get_name (way->via)[0] != '\0' ? cyt_object_get_label (way->via) : "",
+                cyt_realm_is_a (call->realm, way->via, "Portal"), cyt_atlas_is_open (atlas, way)));
     }
   return cyt_value_pack ("oVV", cyt_object_get_id (cyt_atlas_locate (atlas, call->object)),
                          cyt_value_new_list_take (stops), cyt_value_new_list_take (ways));

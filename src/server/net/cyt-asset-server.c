@@ -109,13 +109,11 @@ send_file (const CytAssetServer *self,
 static char *
 find_public (const CytAssetServer *self, const char *path, GStatBuf *status)
 {
-  g_autofree char *named = g_build_filename (self->folder, path, NULL);
-  /* Judged by where it really leads, so that neither ".." nor a link gets out of the folder. */
-  g_autofree char *real = realpath (named, NULL);
+  const char *within;
+  g_autofree char *real = cyt_world_folder_find_file (self->folder, path, &within);
 
-  return real != NULL && g_str_has_prefix (real, self->folder)
-             && cyt_world_folder_get_public_type (real + strlen (self->folder)) != NULL
-             && g_stat (real, status) == 0 && S_ISREG (status->st_mode)
+  return real != NULL && cyt_world_folder_get_public_type (within) != NULL
+             && g_stat (real, status) == 0
            ? g_steal_pointer (&real)
            : NULL;
 }

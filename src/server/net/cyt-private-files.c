@@ -8,12 +8,10 @@
 #include "server/items/cyt-avatars.h"
 #include "server/items/cyt-uploads.h"
 #include "server/net/cyt-client.h"
+#include "server/players/cyt-player-files.h"
 #include "server/store/cyt-passwords.h"
 
 #define MAX_FILE_BYTES ((goffset) 4 * 1000 * 1000)
-#define MAX_PLAYER_BYTES ((gsize) 64 * 1000 * 1000)
-#define MAX_PLAYER_FILES 1000
-#define NAME_DIGITS 32
 
 typedef struct
 {
@@ -59,35 +57,6 @@ find_ending (GBytes *content)
   return size > 3 && memcmp (bytes, "\xff\xd8\xff", 3) == 0 ? "jpeg" : NULL;
 }
 
-static gboolean
-has_room (const CytPlayer *player, gsize size)
-{
-  GHashTableIter iter;
-  gpointer other;
-
-  for (g_hash_table_iter_init (&iter, player->files); g_hash_table_iter_next (&iter, NULL, &other);)
-    size += GPOINTER_TO_SIZE (other);
-  return size <= MAX_PLAYER_BYTES && g_hash_table_size (player->files) < MAX_PLAYER_FILES;
-}
-
-char *
-cyt_private_files_add (CytPlayer *player, GBytes *content, const char *ending)
-{
-  g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, content);
-  g_autofree char *name = g_strdup_printf ("%.*s.%s", NAME_DIGITS, digest, ending);
-
-  if (!cyt_store_can_save (player->realm->store)
-      || (!g_hash_table_contains (player->files, name)
-          && !has_room (player, g_bytes_get_size (content))))
-    return NULL;
-
-  g_hash_table_insert (player->files, g_strdup (name),
-                       GSIZE_TO_POINTER (g_bytes_get_size (content)));
-  cyt_store_write_bytes (player->realm->store, "INSERT OR IGNORE INTO files VALUES (?, ?, ?)",
-                         content, "os", player->body->id, name);
-  return g_steal_pointer (&name);
-}
-
 /* @kind is empty for a snapshot. Returns: the status */
 static guint
 store (CytPrivateFiles *self, SoupServerMessage *message, CytPlayer *player, const char *kind)
@@ -101,7 +70,7 @@ store (CytPrivateFiles *self, SoupServerMessage *message, CytPlayer *player, con
   if (ending == NULL)
     return SOUP_STATUS_UNSUPPORTED_MEDIA_TYPE;
 
-  g_autofree char *name = cyt_private_files_add (player, content, ending);
+  g_autofree char *name = cyt_player_add_file (player, content, ending);
 
   if (name == NULL)
     return SOUP_STATUS_INSUFFICIENT_STORAGE;
@@ -142,29 +111,13 @@ on_read (GObject *source, GAsyncResult *result, gpointer message)
     cyt_http_answer (message, content != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND, content);
 }
 
-void
-cyt_private_files_read_async (const CytPlayer *player,
-                              const char *name,
-                              GCancellable *cancellable,
-                              GAsyncReadyCallback callback,
-                              gpointer user_data)
-{
-  g_autoptr (CytValue) parameters = cyt_value_pack ("os", player->body->id, name);
-
-  cyt_store_read_bytes_async (player->realm->store,
-                              "SELECT content FROM files WHERE player = ? AND name = ?", parameters,
-                              cancellable, callback, user_data);
-}
-
 static guint
 fetch (CytPrivateFiles *self, SoupServerMessage *message, const CytPlayer *player, const char *name)
 {
   /* A teacher asks for a student's as "NUMBER/NAME". */
   if (player->is_wizard && strchr (name, '/') != NULL)
     {
-      const CytObject *body = cyt_realm_lookup (player->realm, g_ascii_strtoll (name, NULL, 10));
-
-      player = body != NULL ? body->player : NULL;
+      player = cyt_realm_lookup_player (player->realm, g_ascii_strtoll (name, NULL, 10));
       name = strchr (name, '/') + 1;
     }
 
@@ -185,7 +138,7 @@ fetch (CytPrivateFiles *self, SoupServerMessage *message, const CytPlayer *playe
                                            : "application/octet-stream",
                                          NULL);
   soup_message_headers_append (headers, "Cache-Control", "no-store");
-  cyt_private_files_read_async (holder, name, self->cancellable, on_read, cyt_http_hold (message));
+  cyt_player_read_file_async (holder, name, self->cancellable, on_read, cyt_http_hold (message));
   return SOUP_STATUS_OK;
 }
 

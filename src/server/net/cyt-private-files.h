@@ -16,14 +16,4 @@ void cyt_private_files_free (CytPrivateFiles *self);
 /* Answers the uploads that have been committed or, if the store has failed, that never will be. */
 void cyt_private_files_release (CytPrivateFiles *self);
 
-/* A file is named after its content, so adding it again does no harm.
- * Returns: (nullable): its name, or NULL if the player has no room */
-char *cyt_private_files_add (CytPlayer *player, GBytes *content, const char *ending);
-/* Finish with cyt_store_read_bytes_finish(). */
-void cyt_private_files_read_async (const CytPlayer *player,
-                                   const char *name,
-                                   GCancellable *cancellable,
-                                   GAsyncReadyCallback callback,
-                                   gpointer user_data);
-
 G_END_DECLS

@@ -294,6 +294,12 @@ cyt_object_has_output (const CytObject *self, const char *name)
 }
 
 const char *
+cyt_object_get_label (const CytObject *self)
+{
+  return cyt_object_get_name (self)[0] != '\0' ? T_ (cyt_object_get_name (self)) : self->key;
+}
+
+const char *
 cyt_object_get_name (const CytObject *self)
 {
   return cyt_value_get_string (cyt_object_get (self, "name", NULL));

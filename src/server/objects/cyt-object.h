@@ -135,6 +135,8 @@ gboolean cyt_object_is_published (const CytObject *self, const char *name);
 gboolean cyt_object_has_input (const CytObject *self, const char *name);
 gboolean cyt_object_has_output (const CytObject *self, const char *name);
 const char *cyt_object_get_name (const CytObject *self);
+/* Returns: its name in the present language or, if it has none, its key */
+const char *cyt_object_get_label (const CytObject *self);
 
 /* Returns: (nullable): the verb, and in *@definer, if that is not NULL, the object that has it */
 const CytVerb *

@@ -22,9 +22,7 @@
 static CytPlayer *
 find_player (const CytRealm *self, const CytValue *id)
 {
-  const CytObject *body = cyt_realm_lookup (self, cyt_value_get_int (id));
-
-  return body != NULL ? body->player : NULL;
+  return cyt_realm_lookup_player (self, cyt_value_get_int (id));
 }
 
 static gboolean

@@ -15,6 +15,14 @@ cyt_realm_lookup (const CytRealm *self, CytObjectId id)
   return g_hash_table_lookup (self->objects, &id);
 }
 
+CytPlayer *
+cyt_realm_lookup_player (const CytRealm *self, CytObjectId id)
+{
+  const CytObject *body = cyt_realm_lookup (self, id);
+
+  return body != NULL ? body->player : NULL;
+}
+
 CytObjectId
 cyt_realm_reserve_id (CytRealm *self)
 {

@@ -77,6 +77,8 @@ void cyt_realm_destroy (CytRealm *self, CytObject *object);
 
 /* Returns: (nullable) */
 CytObject *cyt_realm_lookup (const CytRealm *self, CytObjectId id);
+/* Returns: (nullable): the player whose body that is */
+CytPlayer *cyt_realm_lookup_player (const CytRealm *self, CytObjectId id);
 /* Returns: @object, or @player's own copy of it if each has one. Either may be NULL. */
 CytObject *cyt_realm_personalize (const CytRealm *self, CytObject *object, const CytPlayer *player);
 

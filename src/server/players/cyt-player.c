@@ -12,6 +12,7 @@
 #include "server/objects/cyt-places.h"
 #include "server/players/cyt-progress.h"
 #include "server/players/cyt-replies.h"
+#include "wire/cyt-address.h"
 #include "wire/cyt-message.h"
 
 #define MAX_NAME_CHARACTERS 32
@@ -39,7 +40,7 @@ cyt_player_check_name (const char *name)
 
   if (folded[0] == '\0' || g_utf8_strlen (name, -1) > MAX_NAME_CHARACTERS)
     return _ ("A name must have from 1 to 32 characters.");
-  if (folded[0] == '#' || g_regex_match_simple ("^guest *[0-9]*$", folded, 0, 0))
+  if (folded[0] == '#' || cyt_name_is_kept_for_guests (folded))
     return _ ("That name is reserved. Please choose another.");
   return NULL;
 }

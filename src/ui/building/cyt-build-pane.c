@@ -196,7 +196,7 @@ static void
 on_dropped (CytBuildPane *self, GdkDragContext *context, int x, int y, GtkSelectionData *data)
 {
   g_auto (GStrv) uris = gtk_selection_data_get_uris (data);
-  CytVec2 point = cyt_handles_to_picture (GTK_WIDGET (self->view), x, y);
+  CytVec2 point = cyt_view_to_picture (self->view, x, y);
 
   set_shown (self, TRUE);
   for (GStrv uri = uris; uri != NULL && *uri != NULL; uri++)

@@ -68,13 +68,6 @@ length (CytVec2 a)
   return hypotf (a.x, a.y);
 }
 
-CytVec2
-cyt_handles_to_picture (GtkWidget *view, double x, double y)
-{
-  return (CytVec2){ 2 * x / gtk_widget_get_allocated_width (view) - 1,
-                    1 - 2 * y / gtk_widget_get_allocated_height (view) };
-}
-
 /* Returns: NaNs for a point behind the camera */
 static CytVec2
 project (const Frame *frame, CytVec3 point)
@@ -316,7 +309,8 @@ aim (const CytHandles *self, CytVec2 pointer, CytVec3 *point)
   const Frame *frame = &self->start;
   CytRay ray = cyt_matrix_apply_ray (
     &frame->from_world,
-    cyt_camera_get_ray (&frame->camera, cyt_handles_to_picture (self->view, pointer.x, pointer.y)));
+    cyt_camera_get_ray (&frame->camera,
+                        cyt_view_to_picture (CYT_VIEW (self->view), pointer.x, pointer.y)));
   CytVec3 to_object = cyt_vec3_sub (frame->pose.position, ray.origin);
   CytVec3 normal =
     self->held == MIDDLE
@@ -385,7 +379,7 @@ select_at (CytHandles *self, CytVec2 pointer)
 {
   CytSession *session = cyt_builder_get_session (self->builder);
   const GPtrArray *shown = cyt_graph_get_shown (cyt_session_get_graph (session));
-  CytVec2 point = cyt_handles_to_picture (self->view, pointer.x, pointer.y);
+  CytVec2 point = cyt_view_to_picture (CYT_VIEW (self->view), pointer.x, pointer.y);
   CytObjectId found = CYT_NOTHING;
 
   cyt_space_move_pointer (cyt_session_get_space (session), &point);

@@ -22,7 +22,4 @@ CytHandles *cyt_handles_new (CytView *view, CytBuilder *builder);
 void cyt_handles_free (CytHandles *self);
 void cyt_handles_set_mode (CytHandles *self, CytHandlesMode mode);
 
-/* Returns: a pixel of the view, as a space takes it */
-CytVec2 cyt_handles_to_picture (GtkWidget *view, double x, double y);
-
 G_END_DECLS

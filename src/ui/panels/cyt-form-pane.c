@@ -250,8 +250,7 @@ static gboolean
 on_window_key (CytFormPane *self, GdkEventKey *event)
 {
   if (self->suggested == NULL || gtk_container_get_focus_child (GTK_CONTAINER (self)) == NULL
-      || !(event->state & GDK_CONTROL_MASK)
-      || (event->keyval != GDK_KEY_Return && event->keyval != GDK_KEY_KP_Enter))
+      || !(event->state & GDK_CONTROL_MASK) || !cyt_key_is_enter (event->keyval))
     return GDK_EVENT_PROPAGATE;
   gtk_button_clicked (GTK_BUTTON (self->suggested));
   return GDK_EVENT_STOP;

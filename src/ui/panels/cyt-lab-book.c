@@ -196,8 +196,7 @@ save (CytLabBook *self)
 static gboolean
 on_editor_key (CytLabBook *self, GdkEventKey *event)
 {
-  if (!(event->state & GDK_CONTROL_MASK)
-      || (event->keyval != GDK_KEY_Return && event->keyval != GDK_KEY_KP_Enter))
+  if (!(event->state & GDK_CONTROL_MASK) || !cyt_key_is_enter (event->keyval))
     return GDK_EVENT_PROPAGATE;
 
   save (self);

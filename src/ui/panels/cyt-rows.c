@@ -49,7 +49,7 @@ on_row_key (GtkWidget *row, GdkEventKey *event, Operation *operation)
   int steps = (event->keyval == GDK_KEY_Right) - (event->keyval == GDK_KEY_Left);
 
   if (!gtk_widget_is_focus (row)
-      || (is_button ? event->keyval != GDK_KEY_space && event->keyval != GDK_KEY_Return
+      || (is_button ? event->keyval != GDK_KEY_space && !cyt_key_is_enter (event->keyval)
                     : steps == 0))
     return GDK_EVENT_PROPAGATE;
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <gtk/gtk.h>
 
+#include "ui/cyt-widgets.h"
 #include "ui/preferences/cyt-settings.h"
 
 #define SETTING "key-bindings"
@@ -146,7 +147,7 @@ cyt_hotkey_set (CytHotkey self, const GdkEventKey *event)
   gboolean is_shift = keyval == GDK_KEY_Shift_L || keyval == GDK_KEY_Shift_R;
 
   if (keyval == 0 || (event->is_modifier && !is_shift) || keyval == GDK_KEY_Tab
-      || keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter || keyval == GDK_KEY_Escape
+      || cyt_key_is_enter (keyval) || keyval == GDK_KEY_Escape
       || (keyval >= GDK_KEY_F1 && keyval <= GDK_KEY_F12))
     return FALSE;
 

@@ -103,8 +103,8 @@ on_key (GtkEntry *box, const GdkEventKey *event, CytAnswerRow *self)
     }
   else if (event->keyval == GDK_KEY_BackSpace || event->keyval == GDK_KEY_Delete)
     give (self, criterion, UNMARKED);
-  else if (event->keyval == GDK_KEY_Down || event->keyval == GDK_KEY_Return
-           || event->keyval == GDK_KEY_KP_Enter || event->keyval == GDK_KEY_Up)
+  else if (event->keyval == GDK_KEY_Down || cyt_key_is_enter (event->keyval)
+           || event->keyval == GDK_KEY_Up)
     g_signal_emit (self, leaving_signal, 0, event->keyval == GDK_KEY_Up ? -1 : 1);
   else
     return GDK_EVENT_PROPAGATE;

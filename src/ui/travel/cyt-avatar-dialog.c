@@ -259,13 +259,11 @@ static void
 cyt_avatar_dialog_response (GtkDialog *dialog, int response)
 {
   CytAvatarDialog *self = CYT_AVATAR_DIALOG (dialog);
-  const char *description = gtk_entry_get_text (self->description);
-  g_autoptr (CytValue) fields =
-    wears_own_model (self)
-      ? cyt_value_pack ("{ss}", "description", description)
-      : cyt_value_pack ("{ss}{ss}{sV}{ss}", "description", description, "avatar",
-                        cyt_avatar_shapes[self->shape].name, "tint",
-                        cyt_value_new_floats (self->tint, 3), "avatar_model", "");
+  g_autoptr (CytValue) description = cyt_value_new_string (gtk_entry_get_text (self->description));
+  g_autoptr (CytValue) looks =
+    wears_own_model (self) ? cyt_value_pack ("")
+                           : cyt_bag_pack_looks (cyt_avatar_shapes[self->shape].name, self->tint);
+  g_autoptr (CytValue) fields = cyt_value_with (looks, "description", description);
 
   if (response == GTK_RESPONSE_OK)
     cyt_bag_dress (cyt_session_get_bag (self->session), fields,

@@ -60,11 +60,17 @@ static guint hovered_signal, failed_signal;
 
 /* The pointer */
 
+CytVec2
+cyt_view_to_picture (CytView *self, double x, double y)
+{
+  return (CytVec2){ 2 * x / gtk_widget_get_allocated_width (GTK_WIDGET (self)) - 1,
+                    1 - 2 * y / gtk_widget_get_allocated_height (GTK_WIDGET (self)) };
+}
+
 static CytVec2
 pointer_in_picture (CytView *self)
 {
-  return (CytVec2){ 2 * self->pointer.x / gtk_widget_get_allocated_width (GTK_WIDGET (self)) - 1,
-                    1 - 2 * self->pointer.y / gtk_widget_get_allocated_height (GTK_WIDGET (self)) };
+  return cyt_view_to_picture (self, self->pointer.x, self->pointer.y);
 }
 
 static void

@@ -22,6 +22,9 @@ void cyt_view_set_space (CytView *self, CytSpace *space);
 /* It does at first. Without, every drag looks around, and no hover says what a click would do. */
 void cyt_view_set_presses_sensors (CytView *self, gboolean presses_sensors);
 
+/* Returns: a pixel of the view, as a space takes it */
+CytVec2 cyt_view_to_picture (CytView *self, double x, double y);
+
 /* It must be drawable. Returns: (transfer full) */
 GdkPixbuf *cyt_view_take_picture (CytView *self);
 

@@ -191,7 +191,7 @@ static gboolean
 cyt_world_page_key_press_event (GtkWidget *widget, GdkEventKey *event)
 {
   CytWorldPage *self = CYT_WORLD_PAGE (widget);
-  gboolean is_enter = event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter;
+  gboolean is_enter = cyt_key_is_enter (event->keyval);
   CytHotkey hotkey = cyt_hotkey_find (event);
 
   if (self->session == NULL && hotkey == CYT_HOTKEY_VIEWPOINT)

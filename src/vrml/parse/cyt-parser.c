@@ -19,10 +19,7 @@
 static char *
 locate (const CytParser *self, const CytPlace *place, const char *cause)
 {
-  g_autofree char *file = cyt_uri_for_display (self->document->uri);
-  g_autofree char *valid = g_utf8_make_valid (cause, -1);
-
-  return g_strdup_printf ("%s:%u:%u: %s", file, place->line, place->column, valid);
+  return cyt_uri_locate (self->document->uri, place->line, place->column, cause);
 }
 
 gboolean

@@ -119,23 +119,11 @@ on_posted (GObject *source, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-read_in_thread (GTask *task, gpointer file, gpointer data, GCancellable *cancellable)
-{
-  GError *error = NULL;
-  GBytes *bytes = cyt_attachment_read_file (file, MAX_DROP_SIZE, &error);
-
-  if (bytes == NULL)
-    g_task_return_error (task, error);
-  else
-    g_task_return_pointer (task, bytes, (GDestroyNotify) g_bytes_unref);
-}
-
-static void
 on_read (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   Job *job = user_data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) bytes = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (GBytes) bytes = cyt_attachment_read_file_finish (result, &error);
 
   if (!has_failed (job, error))
     request (job, job->name, bytes, on_posted);
@@ -164,12 +152,11 @@ cyt_builder_add_file (CytBuilder *self, GFile *file, const CytVec2 *point)
   g_autoptr (CytValue) name =
     cyt_value_new_string_len (job->name, strlen (job->name) - strlen (ending));
   g_autoptr (CytValue) spot = cyt_builder_find_spot (self, point);
-  g_autoptr (GTask) task = g_task_new (file, job->cancellable, on_read, job);
 
   job->details = cyt_value_with (spot, "name", name);
   job->target = job->kind == CYT_DROP_BEHAVIOUR || is_for_chart ? cyt_builder_get_selection (self)
                                                                 : CYT_NOTHING;
-  g_task_run_in_thread (task, read_in_thread);
+  cyt_attachment_read_file_async (file, MAX_DROP_SIZE, job->cancellable, on_read, job);
 }
 
 /* Out */

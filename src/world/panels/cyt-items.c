@@ -102,23 +102,3 @@ cyt_nearby_item_new (CytObjectId object,
   self->controls = g_strdup (controls);
   return self;
 }
-
-static void
-cyt_problem_clear (CytProblem *self)
-{
-  g_free (self->sentence);
-  g_free (self->detail);
-}
-
-DEFINE_ITEM_TYPE (CytProblem, cyt_problem)
-
-CytProblem *
-cyt_problem_new (gboolean is_serious, const char *sentence, const char *detail)
-{
-  CytProblem *self = g_object_new (CYT_TYPE_PROBLEM, NULL);
-
-  self->is_serious = is_serious;
-  self->sentence = g_utf8_make_valid (sentence, -1);
-  self->detail = g_utf8_make_valid (detail, -1);
-  return self;
-}

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "world/panels/cyt-items.h"
 #include "world/session/cyt-graph.h"
 
 G_BEGIN_DECLS

@@ -15,10 +15,10 @@
 #pragma once
 
 #include "world/media/cyt-mixer.h"
-#include "world/panels/cyt-items.h"
 #include "world/space/cyt-loader.h"
 #include "world/space/cyt-navigator.h"
 #include "world/space/cyt-pointer.h"
+#include "world/space/cyt-problem.h"
 
 G_BEGIN_DECLS
 

@@ -203,3 +203,34 @@ cyt_attachment_read_file (GFile *file, gsize max_size, GError **error)
                limit);
   return NULL;
 }
+
+static void
+read_in_thread (GTask *task, gpointer file, gpointer max_size, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  GBytes *bytes = cyt_attachment_read_file (file, GPOINTER_TO_SIZE (max_size), &error);
+
+  if (bytes != NULL)
+    g_task_return_pointer (task, bytes, (GDestroyNotify) g_bytes_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+cyt_attachment_read_file_async (GFile *file,
+                                gsize max_size,
+                                GCancellable *cancellable,
+                                GAsyncReadyCallback callback,
+                                gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (file, cancellable, callback, user_data);
+
+  g_task_set_task_data (task, GSIZE_TO_POINTER (max_size), NULL);
+  g_task_run_in_thread (task, read_in_thread);
+}
+
+GBytes *
+cyt_attachment_read_file_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}

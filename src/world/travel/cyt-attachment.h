@@ -44,5 +44,11 @@ GFile *cyt_attachment_save_in (const CytAttachment *self, const char *folder, GE
 
 /* Reads one of the user's files, unless it is larger than @max_size. */
 GBytes *cyt_attachment_read_file (GFile *file, gsize max_size, GError **error);
+void cyt_attachment_read_file_async (GFile *file,
+                                     gsize max_size,
+                                     GCancellable *cancellable,
+                                     GAsyncReadyCallback callback,
+                                     gpointer user_data);
+GBytes *cyt_attachment_read_file_finish (GAsyncResult *result, GError **error);
 
 G_END_DECLS

@@ -69,15 +69,6 @@ end_job (Job *job, const GError *error)
   g_free (job);
 }
 
-static void
-run_in_thread (Job *job, gpointer source, GTaskThreadFunc work, GAsyncReadyCallback callback)
-{
-  g_autoptr (GTask) task = g_task_new (source, job->cancellable, callback, job);
-
-  g_task_set_task_data (task, job, NULL);
-  g_task_run_in_thread (task, work);
-}
-
 static CytAssets *
 get_assets (CytBag *self)
 {
@@ -125,10 +116,16 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
 
   job->bytes = cyt_assets_fetch_finish (CYT_ASSETS (source), result, &error);
-  if (job->bytes != NULL)
-    run_in_thread (job, NULL, sort_in_thread, on_sorted);
-  else
-    end_job (job, error);
+  if (job->bytes == NULL)
+    {
+      end_job (job, error);
+      return;
+    }
+
+  g_autoptr (GTask) task = g_task_new (NULL, job->cancellable, on_sorted, job);
+
+  g_task_set_task_data (task, job, NULL);
+  g_task_run_in_thread (task, sort_in_thread);
 }
 
 static gboolean
@@ -228,24 +225,12 @@ post (Job *job)
 }
 
 static void
-read_in_thread (GTask *task, gpointer file, gpointer job, GCancellable *cancellable)
-{
-  GError *error = NULL;
-  GBytes *bytes = cyt_attachment_read_file (file, MAX_UPLOAD_SIZE, &error);
-
-  if (bytes != NULL)
-    g_task_return_pointer (task, bytes, (GDestroyNotify) g_bytes_unref);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
 on_read (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   Job *job = user_data;
   g_autoptr (GError) error = NULL;
 
-  job->bytes = g_task_propagate_pointer (G_TASK (result), &error);
+  job->bytes = cyt_attachment_read_file_finish (result, &error);
   if (job->bytes != NULL)
     post (job);
   else
@@ -258,8 +243,15 @@ cyt_bag_send_file (CytBag *self, GFile *file, CytObjectId player)
   g_autofree char *base = g_file_get_basename (file);
   g_autofree char *name = g_filename_display_name (base);
 
-  run_in_thread (start_job (self, cyt_value_pack ("sso", name, "file", player)), file,
-                 read_in_thread, on_read);
+  cyt_attachment_read_file_async (file, MAX_UPLOAD_SIZE, self->cancellable, on_read,
+                                  start_job (self, cyt_value_pack ("sso", name, "file", player)));
+}
+
+CytValue *
+cyt_bag_pack_looks (const char *shape, const double rgb[3])
+{
+  return cyt_value_pack ("{ss}{sV}{ss}", "avatar", shape, "tint", cyt_value_new_floats (rgb, 3),
+                         "avatar_model", "");
 }
 
 void

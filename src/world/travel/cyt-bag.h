@@ -46,6 +46,8 @@ void cyt_bag_open_file (CytBag *self, guint index);
 void cyt_bag_delete_file (CytBag *self, guint index);
 void cyt_bag_pass_file_on (CytBag *self, guint index, CytObjectId player);
 void cyt_bag_send_file (CytBag *self, GFile *file, CytObjectId player);
+/* Returns: the fields that put on one of the set of avatars, and take off any uploaded one */
+CytValue *cyt_bag_pack_looks (const char *shape, const double rgb[3]);
 /* @fields is {{name, value}, ...} for the verb "dress". @model may be NULL, and is as
  * cyt_avatar_read_file() gives it. */
 void cyt_bag_dress (CytBag *self, CytValue *fields, GBytes *model);
