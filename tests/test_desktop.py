@@ -43,16 +43,23 @@ def test_the_desktop_file_and_appstream_data_are_valid():
     assert (TESTS.parent / "debian/changelog").read_text().startswith(f"cytosol ({version})")
 
 
-def test_the_desktop_opens_worlds_and_links_with_cytosol():
+def opens_with_cytosol(kind):
     only_ours = {"XDG_DATA_DIRS": str(SHARE), "PATH": f"{PREFIX / 'bin'}:{os.environ['PATH']}"}
-    for kind in ("model/vrml", "x-scheme-handler/cytosol"):
-        assert output_of("gio", "mime", kind, **only_ours).split("\n")[0].endswith(APP + ".desktop")
+    return output_of("gio", "mime", kind, **only_ours).split("\n")[0].endswith(APP + ".desktop")
 
-    for name in ("a.wrl", "a.wrz", "a.wrl.gz"):
-        text = b"#VRML V2.0 utf8\n"
-        pathlib.Path(name).write_bytes(text if name == "a.wrl" else gzip.compress(text))
-        assert "model/vrml" in output_of("gio", "info", "-a", "standard::content-type", name,
-                                         XDG_DATA_DIRS=f"{SHARE}:/usr/share")
+
+def test_the_desktop_opens_links_with_cytosol():
+    assert opens_with_cytosol("x-scheme-handler/cytosol")
+
+
+@pytest.mark.parametrize("name", ["a.wrl", "a.wrz", "a.wrl.gz"])
+def test_the_desktop_opens_worlds_with_cytosol(name):
+    text = b"#VRML V2.0 utf8\n"
+    pathlib.Path(name).write_bytes(text if name == "a.wrl" else gzip.compress(text))
+    for folders in (f"{SHARE}:/usr/share", f"/usr/share:{SHARE}"):
+        facts = output_of("gio", "info", "-a", "standard::content-type", name,
+                          XDG_DATA_DIRS=folders)
+        assert opens_with_cytosol(re.search("content-type: (.*)", facts)[1])
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
