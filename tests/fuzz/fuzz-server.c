@@ -73,21 +73,23 @@ name_player (const CytServer *server, char digit)
   return g_strdup ("#-1");
 }
 
-/* A line that begins with "ticket" or "parcel" and a value is signed, as a linked server would. */
+/* A line that begins with one of these words and a value is signed, as a linked server would. */
+static const char *const signed_kinds[] = { "glimpse", "parcel", "ticket", NULL };
+
 static char *
 spell_out (const CytServer *server, const char *line)
 {
   g_auto (GStrv) words = g_strsplit (line, " ", 2);
   gboolean is_ticket = g_strcmp0 (words[0], "ticket") == 0;
   g_autoptr (CytValue) value =
-    (is_ticket || g_strcmp0 (words[0], "parcel") == 0) && words[1] != NULL
+    g_strv_length (words) == 2 && g_strv_contains (signed_kinds, words[0])
       ? cyt_value_parse (words[1], NULL)
       : NULL;
   g_autofree char *sealed =
     value != NULL ? cyt_peer_seal (server->peers->pdata[0], words[0], value) : NULL;
 
   if (sealed != NULL)
-    return g_strdup_printf (CYT_COMMAND_PREFIX "%s|\"%s\"|1|\n", is_ticket ? "arrive" : "parcel",
+    return g_strdup_printf (CYT_COMMAND_PREFIX "%s|\"%s\"|1|\n", is_ticket ? "arrive" : words[0],
                             sealed);
   GString *text = g_string_new (strchr (line, '|') != NULL ? CYT_COMMAND_PREFIX : "");
 
