@@ -302,7 +302,8 @@ def test_the_text_client_builds_and_explains_bad_files(start, play):
     ada.sees(GREEN)
 
     for command, cause in (("add photo.wrl", "not a VRML file"), ("add notes.txt", "a model"),
-                           ("export .", "new or empty"), (f"set {cube} name Bob", "as in world")):
+                           ("export .", "new or empty"), (f"set {cube} name Bob", "as in world"),
+                           (f"set {cube}", "the ways to build")):
         merlin.send("build " + command)
         merlin.log.expect(cause)
     ada.send("build undo")

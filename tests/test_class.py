@@ -53,6 +53,16 @@ def test_pins(room, join):
     assert join(room.server, f'connect "001" "{new[:3]} {new[3:]}"').me == room.ada.me
 
 
+@pytest.mark.parametrize("order", [["removed", 1], ["pin"], ["delete"]])
+def test_a_student_is_sent_away_in_their_own_language(room, order):
+    for client in (room.teacher, room.ada):
+        client.send("hello", 1, KEY, {"locale": "es"})
+        client.drain()
+    for student, opening in ((room.ada, "Tu docente"), (room.ben, "Your teacher")):
+        room.order(order[0], student.me, *order[1:])
+        assert student.expect("Bye")[0].startswith(opening)
+
+
 def test_a_student_cannot_act_or_speak_as_another(room):
     ada, ben = room.ada, room.ben
     assert ada.call(ben.me, "note", "forged")[0] == "Fail"

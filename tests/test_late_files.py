@@ -56,6 +56,17 @@ def test_a_failed_model_is_fetched_again_from_a_restarted_server(mock, play, clo
     assert is_red(player.picture())
 
 
+def test_a_failed_snapshot_is_fetched_again_after_the_next_login(mock, play):
+    player = play(mock)
+    player.scene()
+    mock.send("Self", ME, mock.asset_base, mock.asset_base + "first/")
+    mock.send("Entry", "e", {"title": "Seen", "text": "", "image": "a.png"})
+    player.expect("A snapshot could not be shown")
+
+    mock.send("Self", ME, mock.asset_base, mock.asset_base + "second/")
+    wait_for(lambda: "second/a.png" in dict(mock.http.answers), "another request")
+
+
 def test_a_server_can_move_its_files_only_a_few_times(mock, play, closing):
     mock.add(url="missing.wrl")
     player = play(mock, "guest", "--retry", 60)

@@ -21,15 +21,14 @@ UP, LEFT, CTRL_A, CTRL_C, CTRL_D, CTRL_U = "\033[A", "\033[D", "\1", "\3", "\4",
 
 
 class Terminal:
-    def __init__(self, server, name="guest", *options, **environment):
+    def __init__(self, *arguments, **environment):
         self.master, self.slave = os.openpty()
         fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", 100, COLUMNS, 0, 0))
         self.modes = termios.tcgetattr(self.slave)
         self.screen = pyte.Screen(COLUMNS, 100)
         self.lock = threading.Lock()
         self.process = subprocess.Popen(
-            ["setsid", "--ctty", PREFIX / "bin/cytosol-tool", "play",
-             server.url.replace("//", f"//{name}@"), *options],
+            ["setsid", "--ctty", PREFIX / "bin/cytosol-tool", *arguments],
             stdin=self.slave, stdout=self.slave, stderr=self.slave,
             env={**os.environ, "TERM": "xterm", "HOME": os.getcwd(), **environment})
         threading.Thread(target=self._show, daemon=True).start()
@@ -66,7 +65,19 @@ class Terminal:
 
 @pytest.fixture
 def terminal(closing):
-    return lambda *arguments, **environment: closing(Terminal(*arguments, **environment))
+    return lambda server, name="guest", *options, **environment: closing(
+        Terminal("play", server.url.replace("//", f"//{name}@"), *options, **environment))
+
+
+def test_giving_up_a_line_leaves_the_tried_world_running(closing):
+    ada = closing(Terminal("try", DATA / "two-rooms"))
+    ada.ends_with(">")
+    ada.type("say never")
+    ada.ends_with("> say never")
+    ada.type(CTRL_C)
+    ada.ends_with(">")
+    ada.type("say still here\r")
+    ada.ends_with("<Guest 1> still here", ">")
 
 
 @pytest.mark.parametrize("locale", ["C.UTF-8", "C"])
