@@ -128,7 +128,7 @@ INPUTS: dict[str, tuple[int, Callable[[int], Cost]]] = {
     "VRML 1.0 shapes": (5000, drawing(lambda n: "Separator {" + each(
         n, "Translation { translation 1 0 0 } Material { shininess 0.@ } Cube {}") + "}",
         "#VRML V1.0 ascii\n")),
-    "Objects in the client's room": (4000, hearing(send_objects)),
+    "Objects in the client's room": (2500, hearing(send_objects)),
     "Lab-book entries sent to the client": (1900, hearing(send_many(
         "Entry", lambda i: [f"e{i}", {"title": f"Trial {i}", "text": "The rate fell. " * 12}]))),
     "Lines of chat": (20000, hearing(send_many("Say", lambda i: [Ref(7), "Ada", f"Look at {i}"]))),

@@ -17,6 +17,10 @@ from support.protocol import Ref
 HEADER = "#VRML V2.0 utf8\n"
 BOX = "Shape { geometry Box {} }"
 RUNAWAY = 'Script { mustEvaluate TRUE url "javascript: function initialize() { %s }" }'
+DAWDLE = "for (var end = Date.now() + 300; Date.now() < end;);"
+CIRCLE = """DEF S Script { field SFNode me USE S eventIn SFBool go eventOut SFBool out
+    url "javascript: function initialize() { go(); }
+    function go() { %s Browser.addRoute(me, 'out', me, 'go'); out = true; }" }"""
 
 
 def doubling(first, step, count=60):
@@ -68,7 +72,7 @@ def check(vrml):
     (lambda: "PROTO P [" + numbers("eventIn SFBool f%d", 2001) + "] { Group {} }", "at most 2000"),
     (lambda: "Script {" + numbers("eventIn SFBool f%d", 2001) + "}", "at most 2000"),
     (lambda: 'Inline { url "./world.wrl" }', "contains itself"),
-    (write_inlines, "more than 50,000 Inlines"),
+    (write_inlines, "more than 30,000 Inlines"),
     (lambda: "ElevationGrid { xDimension 3000 zDimension 3000 }", "more than 6 million points"),
     (lambda: "Extrusion { spine [%s] crossSection [%s] }"
      % (numbers("0 %d 0", 3000), numbers("%d 0", 3000)), "more than 6 million points"),
@@ -77,15 +81,22 @@ def check(vrml):
     (lambda: write_pictures(60, 4096), "more than 256 million pixels"),
     (lambda: "PointLight {}" * 3000 + BOX, "2000 point and spot lights"),
     (lambda: RUNAWAY % "for (var s = 'x'; ; s += s);" * 100, "because 3 others had to be stopped"),
-    (lambda: """DEF S Script { field SFNode me USE S eventIn SFBool go eventOut SFBool out
-        url "javascript: function initialize() { go(); }
-        function go() { Browser.addRoute(me, 'out', me, 'go'); out = true; }" }""",
-     "more than 100000 events at one instant"),
+    (lambda: CIRCLE % "", "ran for too long"),
+    (lambda: CIRCLE % DAWDLE, "ran for too long"),
+    (lambda: RUNAWAY % DAWDLE * 2000, "more than 5 seconds at one instant"),
+    (lambda: f'Script {{ url "javascript: {DAWDLE}" }}' * 2000, "more than 5 seconds"),
     (lambda: RUNAWAY % "for (;;);", "ran for too long"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_greedy_world_is_refused_by_name(make, refusal):
     done = check(make())
     assert done.returncode in (0, 1) and refusal in done.stderr, done.stderr[:1000]
+
+
+def test_a_script_that_goes_round_for_ever_costs_only_itself():
+    done = check("""DEF D Script { directOutput TRUE field SFNode me USE D eventIn SFBool go
+        url "javascript: function initialize() { go(); } function go() { me.go = true; }" }"""
+                 + RUNAWAY % f"Browser.replaceWorld(Browser.createVrmlFromString('{BOX}'));")
+    assert "ran for too long" in done.stderr and Image.open("world.png").convert("L").getbbox()
 
 
 def test_a_scribble_is_drawn_without_working_out_its_crossings():
@@ -107,11 +118,11 @@ def test_a_server_cannot_fill_a_client_with_objects(mock, play):
 
 def test_an_object_that_comes_when_the_budget_is_spent_is_left_out(mock, play):
     mock.files["empty.wrl"] = ""
-    mock.add(vrml=("Inline { url 'empty.wrl' }" * 50001).replace("'", '"'))
+    mock.add(vrml=("Inline { url 'empty.wrl' }" * 30001).replace("'", '"'))
     player = play(mock)
-    player.log.expect("more than 50,000 Inlines")
+    player.log.expect("more than 30,000 Inlines")
     late = mock.add(vrml=BOX)
-    player.log.expect(f"{late}.wrl: the world has more than 50,000")
+    player.log.expect(f"{late}.wrl: the world has more than 30,000")
     assert late in player.ids().values()
 
 

@@ -6,7 +6,9 @@
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/socket.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "script/cyt-script-channel.h"
@@ -22,6 +24,7 @@ struct _CytScriptWorker
   const char *prelude;
   GSubprocess *process;
   int fd;
+  clockid_t clock;  /* of the process's processor time */
   guint generation; /* counts the processes that have ended */
   guint last_script_id;
 };
@@ -33,6 +36,7 @@ struct _CytScript
   guint generation;
   CytScriptAskFunc ask;
   gpointer user_data;
+  gint64 last_cost;
 
   /* For a call that the main loop is not waiting for. */
   GSource *source;
@@ -94,6 +98,8 @@ ensure_process (CytScriptWorker *self, gint64 deadline, GError **error)
     }
 
   self->fd = ends[0];
+  /* If it has died already, the first call fails. */
+  clock_getcpuclockid (atoi (g_subprocess_get_identifier (self->process) ?: "0"), &self->clock);
   cyt_script_channel_send (self->fd, CYT_SCRIPT_PRELUDE, g_variant_new_string (self->prelude),
                            deadline);
   return TRUE;
@@ -233,13 +239,32 @@ take_message (CytScript *self, Outcome *outcome)
     give_up (self, outcome);
 }
 
+/* Returns: microseconds, or 0 for a process that has ended */
+static gint64
+read_clock (clockid_t clock)
+{
+  struct timespec time;
+
+  return clock_gettime (clock, &time) == 0
+           ? time.tv_sec * (gint64) G_USEC_PER_SEC + time.tv_nsec / 1000
+           : 0;
+}
+
 static GVariant *
 run (CytScript *self, CytScriptMessage kind, GVariant *floating_request, GError **error)
 {
+  const CytScriptWorker *worker = self->worker;
+  gint64 here = read_clock (CLOCK_THREAD_CPUTIME_ID);
+  gint64 there = worker->process != NULL ? read_clock (worker->clock) : 0;
   Outcome outcome = { 0 };
 
   for (begin (self, kind, floating_request, &outcome); !is_over (&outcome);)
     take_message (self, &outcome);
+
+  /* Not the sum, since each end spins while it waits for the other. */
+  here = read_clock (CLOCK_THREAD_CPUTIME_ID) - here;
+  there = worker->process != NULL ? read_clock (worker->clock) - there : 0;
+  self->last_cost = MAX (here, there);
   if (outcome.error != NULL)
     g_propagate_error (error, outcome.error);
   return outcome.result;
@@ -314,6 +339,12 @@ GVariant *
 cyt_script_call (CytScript *self, const char *function, GVariant *arguments, GError **error)
 {
   return run (self, CYT_SCRIPT_CALL, g_variant_new ("(usv)", self->id, function, arguments), error);
+}
+
+gint64
+cyt_script_get_last_cost (const CytScript *self)
+{
+  return self->last_cost;
 }
 
 gsize

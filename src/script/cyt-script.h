@@ -51,6 +51,10 @@ cyt_script_eval (CytScript *self, const char *file_name, const char *source, GEr
 GVariant *
 cyt_script_call (CytScript *self, const char *function, GVariant *arguments, GError **error);
 
+/* Returns: the microseconds of processor time that its last such call took, here or in the worker
+ */
+gint64 cyt_script_get_last_cost (const CytScript *self);
+
 /* @result is borrowed, and one of the two is NULL. An error begins with the file and line, if
  * known. */
 typedef void (*CytScriptDoneFunc) (GVariant *result, const GError *error, gpointer user_data);

@@ -9,7 +9,7 @@ static struct
   guint64 left;
   const char *description;
 } budgets[CYT_N_BUDGETS] = {
-  [CYT_BUDGET_MODELS] = { 50000, N_ ("the world has more than 50,000 Inlines and objects") },
+  [CYT_BUDGET_MODELS] = { 30000, N_ ("the world has more than 30,000 Inlines and objects") },
   [CYT_BUDGET_NODES] = { 8000000, N_ ("the world has more than 8 million nodes") },
   [CYT_BUDGET_POINTS] = { 6000000,
                           N_ (

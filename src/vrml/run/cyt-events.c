@@ -1,13 +1,7 @@
 /* The event cascade (4.10). Events wait in a queue, so a long chain of routes needs no stack. */
 
-#include "config.h"
-
-#include <glib/gi18n-lib.h>
-
 #include "vrml/run/cyt-scene-private.h"
 
-/* Routes fire once in a cascade, but scripts with directOutput can go round for ever. */
-#define MAX_DIRECT_EVENTS 100000
 #define HISTORY_SECONDS 3600
 
 static void
@@ -192,11 +186,10 @@ deliver (const CytEvent *event)
     react (node, field, slot);
 }
 
+/* It ends, because a route fires once in a cascade and scripts have only so much time. */
 static void
 run_cascade (CytScene *self)
 {
-  guint direct_events = 0;
-
   for (guint next = 0; next < self->queue->len || !g_queue_is_empty (&self->waiting_scripts)
                        || !g_queue_is_empty (&self->replaced_models);)
     {
@@ -219,16 +212,7 @@ run_cascade (CytScene *self)
       if (event.node == NULL)
         continue;
 
-      /* A route fires once in a cascade, but a script can make its routes anew. */
-      gboolean may_loop = event.route == NULL || event.node->type->kind == CYT_NODE_Script;
-
-      direct_events += may_loop;
-      if (!may_loop || direct_events < MAX_DIRECT_EVENTS)
-        deliver (&event);
-      else if (direct_events == MAX_DIRECT_EVENTS)
-        cyt_node_warn (event.node,
-                       _ ("scripts sent more than %d events at one instant; the rest are dropped"),
-                       MAX_DIRECT_EVENTS);
+      deliver (&event);
       cyt_field_clear (type, &event.value);
     }
   g_array_set_size (self->queue, 0);
@@ -237,8 +221,11 @@ run_cascade (CytScene *self)
 void
 cyt_scene_hold (CytScene *self)
 {
-  if (self->holds++ == 0)
-    self->cascade++;
+  if (self->holds++ > 0)
+    return;
+
+  self->cascade++;
+  self->script_cost = 0;
 }
 
 void

@@ -41,6 +41,7 @@ struct _CytScene
   CytNode *defaults[CYT_N_BINDING_STACKS];
 
   CytScriptWorker *worker;
+  gint64 script_cost;     /* their processor time in this cascade, in microseconds */
   guint n_runaways;       /* scripts that have passed a limit */
   GQueue waiting_scripts; /* for their initialize() or eventsProcessed() */
   GQueue replaced_models; /* whose old nodes stop once the script that asked has returned */

@@ -11,6 +11,9 @@
 #define MAX_EARLY_EVENTS 256
 /* Each costs the main loop a second. */
 #define MAX_RUNAWAYS 3
+/* In one cascade, which the main loop waits for: for each script, and for all together. */
+#define MAX_COST_US (CYT_SCRIPT_CPU_LIMIT_MS * G_TIME_SPAN_MILLISECOND)
+#define MAX_SCENE_SECONDS 5
 
 static CytScriptWorker *
 ensure_worker (CytScene *scene)
@@ -42,18 +45,52 @@ wait_for_turn (CytScriptRun *run)
 }
 
 static void
+halt (CytScriptRun *run, const char *cause, gboolean has_run_away)
+{
+  cyt_node_warn (&run->node->node, _ ("the Script was stopped: %s"), cause);
+  g_clear_pointer (&run->script, cyt_script_free);
+  run->is_stopped = TRUE;
+  run->node->node.model->n_runaways += has_run_away;
+  scene_of (run)->n_runaways += has_run_away;
+}
+
+/* For the call that has just returned. */
+static void
+charge (CytScriptRun *run)
+{
+  CytScene *scene = scene_of (run);
+  gint64 cost = cyt_script_get_last_cost (run->script);
+
+  run->cost = cost + (run->cascade == scene->cascade ? run->cost : 0);
+  run->cascade = scene->cascade;
+  scene->script_cost += cost;
+}
+
+/* Stops the script if not. */
+static gboolean
+has_time_left (CytScriptRun *run)
+{
+  const CytScene *scene = scene_of (run);
+
+  if (run->cascade == scene->cascade && run->cost > MAX_COST_US)
+    halt (run, _ ("it ran for too long"), TRUE);
+  else if (scene->script_cost > MAX_SCENE_SECONDS * G_TIME_SPAN_SECOND)
+    {
+      g_autofree char *cause = g_strdup_printf (
+        _ ("scripts have run for more than %d seconds at one instant"), MAX_SCENE_SECONDS);
+
+      halt (run, cause, TRUE);
+    }
+  return !run->is_stopped;
+}
+
+static void
 report (CytScriptRun *run, const GError *error, gboolean is_fatal)
 {
   gboolean has_run_away = !g_error_matches (error, CYT_SCRIPT_ERROR, CYT_SCRIPT_ERROR_THROWN);
 
   if (is_fatal || has_run_away)
-    {
-      cyt_node_warn (&run->node->node, _ ("the Script was stopped: %s"), error->message);
-      g_clear_pointer (&run->script, cyt_script_free);
-      run->is_stopped = TRUE;
-      run->node->node.model->n_runaways += has_run_away;
-      scene_of (run)->n_runaways += has_run_away;
-    }
+    halt (run, error->message, has_run_away);
   else if (!run->has_thrown)
     cyt_node_warn (&run->node->node, _ ("the Script failed: %s"), error->message);
   run->has_thrown = TRUE;
@@ -85,17 +122,31 @@ emit_outputs (CytScriptRun *run, GVariant *outputs)
     }
 }
 
-static void
-call_prelude (CytScriptRun *run, const char *function, GVariant *arguments)
+static GVariant *
+call (CytScriptRun *run, const char *function, GVariant *arguments, GError **error)
 {
+  GVariant *result = cyt_script_call (run->script, function, arguments, error);
+
+  charge (run);
+  return result;
+}
+
+static void
+call_prelude (CytScriptRun *run, const char *function, GVariant *floating_arguments)
+{
+  g_autoptr (GVariant) arguments = g_variant_ref_sink (floating_arguments);
+
+  if (!has_time_left (run))
+    return;
+
   g_autoptr (GError) error = NULL;
-  g_autoptr (GVariant) outputs = cyt_script_call (run->script, function, arguments, &error);
+  g_autoptr (GVariant) outputs = call (run, function, arguments, &error);
 
   if (outputs == NULL)
     report (run, error, FALSE);
   /* What it sent before it threw still counts. */
   if (outputs == NULL && run->script != NULL)
-    outputs = cyt_script_call (run->script, "__flush", cyt_script_list (NULL, NULL), NULL);
+    outputs = call (run, "__flush", cyt_script_list (NULL, NULL), NULL);
   emit_outputs (run, outputs);
 }
 
@@ -148,13 +199,22 @@ ensure_running (CytScriptRun *run)
       return FALSE;
     }
 
+  if (!has_time_left (run))
+    return FALSE;
+
   g_autoptr (GError) error = NULL;
   run->script = cyt_script_new (ensure_worker (scene_of (run)), cyt_script_run_answer, run);
 
+  /* Making its heap is free, so that a slow laptop can start as many scripts as a fast one. */
   g_autoptr (GVariant) declared =
     cyt_script_call (run->script, "__declare", describe_fields (run), &error);
 
-  if (declared == NULL || !cyt_script_eval (run->script, "script", run->source, &error))
+  if (declared != NULL)
+    {
+      cyt_script_eval (run->script, "script", run->source, &error);
+      charge (run);
+    }
+  if (error != NULL)
     {
       report (run, error, TRUE);
       return FALSE;

@@ -20,6 +20,8 @@ struct _CytScriptRun
   gboolean wants_events_processed;
   gboolean has_side_effects;
   gboolean has_thrown;
+  guint cascade;        /* the last in which it ran */
+  gint64 cost;          /* its processor time in that, in microseconds */
   GArray *early_events; /* of CytEvent: those that came before the source */
   GPtrArray *shown_nodes;
   GHashTable *handles;
