@@ -3,7 +3,6 @@
 #include "server/data/cyt-queries.h"
 
 #include <glib/gi18n.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "server/cyt-log.h"

@@ -105,17 +105,15 @@ send_file (const CytAssetServer *self,
   cyt_asset_server_send (self, message, path);
 }
 
-/* Returns: (nullable): where a public file really is */
+/* Returns: (nullable): where a public file really is, with its media type in *@type */
 static char *
-find_public (const CytAssetServer *self, const char *path, GStatBuf *status)
+find_public (const CytAssetServer *self, const char *path, GStatBuf *status, const char **type)
 {
   const char *within;
   g_autofree char *real = cyt_world_folder_find_file (self->folder, path, &within);
 
-  return real != NULL && cyt_world_folder_get_public_type (within) != NULL
-             && g_stat (real, status) == 0
-           ? g_steal_pointer (&real)
-           : NULL;
+  *type = real != NULL ? cyt_world_folder_get_public_type (within) : NULL;
+  return *type != NULL && g_stat (real, status) == 0 ? g_steal_pointer (&real) : NULL;
 }
 
 /* Returns: (nullable) */
@@ -150,7 +148,8 @@ gboolean
 cyt_asset_server_has_own (const CytAssetServer *self, const char *path)
 {
   GStatBuf status;
-  g_autofree char *real = find_public (self, path, &status);
+  const char *type;
+  g_autofree char *real = find_public (self, path, &status, &type);
 
   return real != NULL;
 }
@@ -175,7 +174,8 @@ on_request (SoupServer *soup,
   const CytAssetServer *self = user_data;
   const char *method = soup_server_message_get_method (message);
   GStatBuf status;
-  g_autofree char *real = find_public (self, path, &status);
+  const char *type;
+  g_autofree char *real = find_public (self, path, &status, &type);
   g_autofree char *in_kit = real == NULL ? find_in_kit (path, &status) : NULL;
   GBytes *dropped = real == NULL ? find_dropped (self, path) : NULL;
 
@@ -192,8 +192,7 @@ on_request (SoupServer *soup,
   else if (real == NULL)
     soup_server_message_set_status (message, SOUP_STATUS_NOT_FOUND, NULL);
   else
-    send_file (self, message, real, &status,
-               cyt_world_folder_get_public_type (real + strlen (self->folder)));
+    send_file (self, message, real, &status, type);
 }
 
 /* libsoup would answer ranges by itself, but multiplies a file by repeated ones, and in 3.6.6
