@@ -25,7 +25,7 @@ cyt_tool_settle (CytSpace *space)
     {
       while (cyt_loader_is_busy (loader))
         g_main_context_iteration (NULL, TRUE);
-      cyt_scene_finish_starting (cyt_space_get_scene_now (space));
+      cyt_space_start_all_scripts (space);
       cyt_space_advance (space);
     }
   while (cyt_loader_is_busy (loader) && ++rounds < MAX_SETTLING_ROUNDS);

@@ -120,8 +120,7 @@ cyt_session_follow_goal (CytSession *self, const CytCard *goal)
 gboolean
 cyt_session_operate (CytSession *self, CytObjectId object, guint control, int steps)
 {
-  /* A late initialize() would undo what the key did. */
-  cyt_scene_finish_starting (cyt_space_get_scene_now (self->space));
+  cyt_space_start_all_scripts (self->space);
 
   const CytStub *stub = cyt_graph_lookup (self->graph, object);
   g_autoptr (GPtrArray) controls = stub != NULL ? cyt_socket_list_controls (stub->socket) : NULL;

@@ -39,6 +39,12 @@ cyt_space_get_scene_now (CytSpace *self)
 }
 
 void
+cyt_space_start_all_scripts (CytSpace *self)
+{
+  cyt_scene_finish_starting (cyt_space_get_scene_now (self));
+}
+
+void
 cyt_space_set_time (CytSpace *self, double time)
 {
   self->time_offset = time - cyt_space_get_uptime ();
@@ -349,8 +355,7 @@ cyt_space_move_pointer (CytSpace *self, const CytVec2 *point)
 gboolean
 cyt_space_press_pointer (CytSpace *self, CytVec2 point)
 {
-  /* A late initialize() would undo what the click did. */
-  cyt_scene_finish_starting (cyt_space_get_scene_now (self));
+  cyt_space_start_all_scripts (self);
   return cyt_pointer_press (self->pointer, aim (self, point));
 }
 

@@ -32,6 +32,9 @@ CytLoader *cyt_space_get_loader (CytSpace *self);
 CytStage *cyt_space_get_stage (CytSpace *self);
 /* Returns: the scene, with its time brought up to the present for the events that you send */
 CytScene *cyt_space_get_scene_now (CytSpace *self);
+/* Call it before acting on the scene, or a late initialize() could undo the act. It also brings the
+ * scene's time up to the present. */
+void cyt_space_start_all_scripts (CytSpace *self);
 /* Call cyt_space_wake() after changing it. */
 CytNavigator *cyt_space_get_navigator (CytSpace *self);
 const CytPointer *cyt_space_get_pointer (CytSpace *self);

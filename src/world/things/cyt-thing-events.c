@@ -41,7 +41,7 @@ static CytNode *
 get_started_node (CytThing *self)
 {
   if (cyt_thing_has_geometry (self))
-    cyt_scene_finish_starting (cyt_space_get_scene_now (cyt_thing_get_stub (self)->space));
+    cyt_space_start_all_scripts (cyt_thing_get_stub (self)->space);
   return get_first_node (self);
 }
 
@@ -122,7 +122,6 @@ cyt_thing_send_event (CytThing *self,
       return FALSE;
     }
 
-  cyt_space_get_scene_now (cyt_thing_get_stub (self)->space);
   (mode == CYT_SEND_HISTORY ? cyt_node_send_as_history : cyt_node_send) (get_first_node (self), in,
                                                                          &converted);
   cyt_field_clear (in->type, &converted);
