@@ -12,8 +12,8 @@ test_env = environment({
 
 test_world_lib = static_library('test-world', 'unit/cyt-test-world.c', dependencies: world_dep)
 
-foreach name : ['behaviours', 'events', 'geometry', 'media', 'navigation', 'parser', 'pictures', 'scripts', 'sensors', 'session', 'vrml1', 'wire']
-  program = executable('test-' + name, 'unit' / 'test-' + name + '.c', link_with: test_world_lib, dependencies: world_dep)
+foreach name : ['behaviours', 'events', 'geometry', 'instancing', 'media', 'navigation', 'parser', 'pictures', 'scripts', 'sensors', 'session', 'vrml1', 'wire']
+  program = executable('test-' + name, 'unit' / 'test-' + name + '.c', link_with: test_world_lib, dependencies: [world_dep, epoxy_dep])
   test(name, program, env: test_env, protocol: 'tap', timeout: 300)
 endforeach
 

@@ -221,6 +221,17 @@ def test_lamplight_at_vertices_looks_as_it_does_at_pixels(lamp):
     assert max(ImageChops.difference(quick, exact).crop(inside).tobytes()) <= 12
 
 
+def test_es_draws_as_gl_does(monkeypatch):
+    """It has no base instance, so each run must point at its own placings."""
+    scene = "".join(f"""Transform {{ translation {i - 4} 0 0 scale .4 .4 .4 children Shape {{
+        appearance Appearance {{ material Material {{ diffuseColor {i / 8} 1 0 }} }}
+        geometry {("Box", "Cone", "Sphere")[i % 3]} {{}} }} }}""" for i in range(9))
+    with_gl = snapshot(scene, "--exact")
+    monkeypatch.setenv("MESA_GL_VERSION_OVERRIDE", "2.1")
+    assert len(with_gl.getcolors(10**6)) > 100
+    assert not ImageChops.difference(with_gl, snapshot(scene, "--exact")).getbbox()
+
+
 def test_bench():
     first = snapshot("Viewpoint {} Shape { geometry Box {} }", size="1280x720")
     result = json.loads(run("cytosol-tool", "bench", "scene.wrl", "--seconds", 0,

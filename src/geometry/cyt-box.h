@@ -20,6 +20,12 @@ cyt_box_is_empty (CytBox box)
   return !(box.min.x <= box.max.x);
 }
 
+static inline gboolean
+cyt_box_equal (CytBox a, CytBox b)
+{
+  return cyt_vec3_equal (a.min, b.min) && cyt_vec3_equal (a.max, b.max);
+}
+
 static inline CytBox
 cyt_box_around (CytVec3 center, CytVec3 half_size)
 {

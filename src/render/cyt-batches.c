@@ -17,8 +17,8 @@ cyt_batches_clear (CytBatches *self)
 static int
 compare_programs (gconstpointer a, gconstpointer b)
 {
-  return (int) (*(const CytBatch *const *) a)->shading
-         - (int) (*(const CytBatch *const *) b)->shading;
+  return (int) (*(const CytBatch *const *) a)->state.shading
+         - (int) (*(const CytBatch *const *) b)->state.shading;
 }
 
 /* Sorted, so that of two shapes in the very same place, the same one shows in every band. */
@@ -41,54 +41,27 @@ free_batch (gpointer data)
   g_free (batch);
 }
 
-static guint
-hash_batch (gconstpointer data)
-{
-  const CytBatch *batch = data;
-  const CytSurface *surface = batch->surface;
-  double sum =
-    surface->ambient + surface->shininess
-    + cyt_vec3_dot (cyt_vec3_add (surface->emissive, surface->specular), CYT_VEC3 (3, 50, 700));
-
-  return (batch->shading + 31 * batch->light_set) ^ g_direct_hash (surface->image)
-         ^ (guint) (sum * 1e5);
-}
-
-static gboolean
-equal_batches (gconstpointer first, gconstpointer second)
-{
-  const CytBatch *a = first, *b = second;
-  const CytSurface *s = a->surface, *t = b->surface;
-
-  return a->shading == b->shading && a->light_set == b->light_set
-         && (s == t
-             || (s->image == t->image && s->repeat_s == t->repeat_s && s->repeat_t == t->repeat_t
-                 && s->ambient == t->ambient && s->shininess == t->shininess
-                 && s->opacity == t->opacity && cyt_vec3_equal (s->emissive, t->emissive)
-                 && cyt_vec3_equal (s->specular, t->specular)));
-}
-
 static void
 choose_batch (CytBatcher *self, const CytDraw *draw)
 {
-  CytBatch wanted = { (draw->shading | CYT_SHADING_COLORED | CYT_SHADING_BATCHED)
-                        & ~CYT_SHADING_TWO_SIDED,
-                      draw->light_set, draw->instance->surface };
+  CytBatch wanted = { cyt_draw_get_state (draw) };
 
-  if (self->batch != NULL && equal_batches (self->batch, &wanted))
+  wanted.state.shading =
+    (draw->shading | CYT_SHADING_COLORED | CYT_SHADING_BATCHED) & ~CYT_SHADING_TWO_SIDED;
+  if (self->batch != NULL && cyt_draw_state_equal (&self->batch->state, &wanted.state))
     return;
   if (self->batch == NULL)
     {
-      self->index = g_hash_table_new (hash_batch, equal_batches);
+      self->index = g_hash_table_new (cyt_draw_state_hash, cyt_draw_state_equal);
       self->output->batches = g_ptr_array_new_with_free_func (free_batch);
     }
 
-  self->batch = self->keeps_order ? NULL : g_hash_table_lookup (self->index, &wanted);
+  self->batch = self->keeps_order ? NULL : g_hash_table_lookup (self->index, &wanted.state);
   if (self->batch == NULL)
     {
       wanted.indices = g_array_new (FALSE, FALSE, sizeof (guint32));
       self->batch = g_memdup2 (&wanted, sizeof wanted);
-      g_hash_table_add (self->index, self->batch);
+      g_hash_table_insert (self->index, &self->batch->state, self->batch);
       g_ptr_array_add (self->output->batches, self->batch);
     }
 }

@@ -15,9 +15,7 @@ typedef struct
 
 typedef struct
 {
-  CytShading shading;
-  guint light_set;
-  const CytSurface *surface; /* one of those in it, which differ only in what the vertices hold */
+  CytDrawState state;
   GArray *indices;
 } CytBatch;
 

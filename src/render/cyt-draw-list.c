@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "geometry/mesh/cyt-simplify.h"
+
 /* Below this mean length of an edge, light worked out at the vertices looks the same. */
 #define PER_PIXEL_EDGE_PIXELS 14.0f
 #define SHINY_PER_PIXEL_EDGE_PIXELS 4.0f
@@ -136,21 +137,6 @@ choose_detail (CytDraw *draw, float depth, float spread, float max_error_per_dep
     draw->mesh = coarser;
 }
 
-CytShading
-cyt_shading_for_surface (const CytMesh *mesh, const CytSurface *surface)
-{
-  const CytImage *image = mesh->kind == CYT_MESH_TRIANGLES ? surface->image : NULL;
-  CytShading shading = mesh->kind == CYT_MESH_POINTS ? CYT_SHADING_POINTS : 0;
-
-  if (mesh->colors != NULL && (image == NULL || image->is_grey))
-    shading |= CYT_SHADING_COLORED;
-  if (image != NULL)
-    shading |= CYT_SHADING_TEXTURED;
-  if (image != NULL && image->alpha == CYT_ALPHA_CUTOUT)
-    shading |= CYT_SHADING_CUTOUT;
-  return shading;
-}
-
 /* Whether a cone's edge or the end of a light's reach may cross @bounds. */
 static gboolean
 has_sharp_light (const CytLightSet *set, CytBox bounds)
@@ -275,10 +261,10 @@ add_instance (CytDrawList *self, View *view, const CytInstance *instance)
   self->far = MAX (self->far, depth + spread);
 }
 
-/* A radix sort, which keeps equals in the order of the file and is several times as fast
- * as qsort. */
+/* By the guint32 at @key. It is a radix sort, which keeps equals in order and is several times as
+ * fast as qsort. */
 static void
-sort_draws (GArray *draws, GArray *spare)
+sort_draws (GArray *draws, GArray *spare, gsize key)
 {
   CytDraw *from = (CytDraw *) draws->data,
           *to = (CytDraw *) g_array_set_size (spare, draws->len)->data;
@@ -289,23 +275,66 @@ sort_draws (GArray *draws, GArray *spare)
       CytDraw *sorted = to;
 
       for (guint i = 0; i < draws->len; i++)
-        starts[(guint8) (from[i].order >> shift) + 1]++;
+        starts[(guint8) (G_STRUCT_MEMBER (guint32, &from[i], key) >> shift) + 1]++;
       for (guint digit = 1; digit < 256; digit++)
         starts[digit] += starts[digit - 1];
       for (guint i = 0; i < draws->len; i++)
-        sorted[starts[(guint8) (from[i].order >> shift)]++] = from[i];
+        sorted[starts[(guint8) (G_STRUCT_MEMBER (guint32, &from[i], key) >> shift)]++] = from[i];
       to = from;
       from = sorted;
     }
 }
 
-void
-cyt_draw_list_group (CytDrawList *self)
+/* Returns: how many other keys had come when @key first did */
+static guint
+rank (GHashTable *ranks, gpointer key)
 {
-  for (guint i = 0; i < self->opaque->len; i++)
-    g_array_index (self->opaque, CytDraw, i).order =
-      g_array_index (self->opaque, CytDraw, i).shading;
-  sort_draws (self->opaque, self->spare);
+  gpointer known;
+
+  if (g_hash_table_lookup_extended (ranks, key, NULL, &known))
+    return GPOINTER_TO_UINT (known);
+  g_hash_table_insert (ranks, key, GUINT_TO_POINTER (g_hash_table_size (ranks)));
+  return g_hash_table_size (ranks) - 1;
+}
+
+/* It is done in the order of the file, in which the instances lie in memory. */
+static void
+rank_draws (GArray *draws)
+{
+  constexpr guint32 n_ranks = 1u << (32 - CYT_SHADING_BITS);
+  g_autoptr (GHashTable) mesh_ranks = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) state_ranks = g_hash_table_new (cyt_draw_state_hash, cyt_draw_state_equal);
+  g_autofree CytDrawState *states = g_new (CytDrawState, draws->len);
+
+  for (guint i = 0; i < draws->len; i++)
+    {
+      CytDraw *draw = &g_array_index (draws, CytDraw, i);
+      gboolean is_mirrored = cyt_matrix_determinant (&draw->instance->matrix) < 0;
+
+      states[i] = cyt_draw_get_state (draw);
+      draw->mesh_rank = 2 * rank (mesh_ranks, draw->mesh) + is_mirrored;
+      draw->state_rank = draw->shading * n_ranks + rank (state_ranks, &states[i]) % n_ranks;
+    }
+}
+
+/* Of shapes in the very same place, the first must be drawn first. So the others go last. */
+static void
+hold_back_twins (CytDraw *draws, guint count)
+{
+  for (guint i = 1; i < count; i++)
+    if (draws[i].order == draws[i - 1].order
+        && cyt_box_equal (draws[i].instance->bounds, draws[i - 1].instance->bounds))
+      draws[i].mesh_rank = draws[i].state_rank = G_MAXUINT32;
+}
+
+static void
+group_draws (GArray *draws, GArray *spare)
+{
+  rank_draws (draws);
+  sort_draws (draws, spare, offsetof (CytDraw, order));
+  hold_back_twins ((CytDraw *) draws->data, draws->len);
+  sort_draws (draws, spare, offsetof (CytDraw, mesh_rank));
+  sort_draws (draws, spare, offsetof (CytDraw, state_rank));
 }
 
 /* Fitting the range to what is seen is what lets a world be of any size. */
@@ -366,7 +395,10 @@ cyt_draw_list_build (CytDrawList *self,
         add_instance (self, &view, instance);
     }
 
-  sort_draws (self->opaque, self->spare);
-  sort_draws (self->blended, self->spare);
+  if (options->is_sifted)
+    sort_draws (self->opaque, self->spare, offsetof (CytDraw, order));
+  else
+    group_draws (self->opaque, self->spare);
+  sort_draws (self->blended, self->spare, offsetof (CytDraw, order));
   fit_depth_range (self, environment, view.nearest);
 }

@@ -4,28 +4,12 @@
 
 #include "geometry/cyt-stage.h"
 #include "render/cyt-depth-band.h"
+#include "render/cyt-draw-state.h"
 
 G_BEGIN_DECLS
 
 #define CYT_MAX_LIGHTS 8
 #define CYT_POINT_SIZE 2
-
-/* clang-format off */
-#define CYT_SHADING_SWITCHES(X) \
-  X (LIT) X (PER_PIXEL) X (SPECULAR) X (TWO_SIDED) X (COLORED) X (TEXTURED) X (CUTOUT) \
-  X (POINTS) X (SPOT_LIGHTS) X (FOG) X (EXPONENTIAL_FOG) X (BATCHED)
-#define CYT_SHADING_BIT(name) CYT_SHADING_##name##_BIT,
-#define CYT_SHADING_FLAG(name) CYT_SHADING_##name = 1 << CYT_SHADING_##name##_BIT,
-
-enum { CYT_SHADING_SWITCHES (CYT_SHADING_BIT) CYT_SHADING_N_SWITCHES };
-
-/* Names a program: the switches, and above them two counts of four bits. */
-typedef enum {
-  CYT_SHADING_SWITCHES (CYT_SHADING_FLAG)
-  CYT_SHADING_DIRECTIONAL_LIGHT = 1 << CYT_SHADING_N_SWITCHES,
-  CYT_SHADING_LOCAL_LIGHT = CYT_SHADING_DIRECTIONAL_LIGHT * 16,
-} CytShading;
-/* clang-format on */
 
 /* The directional lights come first. */
 typedef struct
@@ -43,7 +27,14 @@ typedef struct
   CytShading shading;
   guint light_set;
   guint32 order;
-  CytFootprint footprint;
+  union
+  {
+    CytFootprint footprint; /* if sifted */
+    struct
+    {
+      guint32 state_rank, mesh_rank;
+    };
+  };
   gboolean may_show;
   guint is_cut_near_lamps : 1;
   guint wants_levels : 1;
@@ -60,7 +51,9 @@ typedef struct
 
 typedef struct
 {
-  GArray *opaque;  /* of CytDraw, nearest first */
+  /* Of CytDraw, nearest first. Unless sifted, that holds within groups of one state and mesh, and
+   * cheap programs come first, so that the costly ones find more pixels already hidden. */
+  GArray *opaque;
   GArray *blended; /* farthest first */
   GArray *spare;   /* for sorting */
   GArray *light_sets;
@@ -79,11 +72,10 @@ void cyt_draw_list_build (CytDrawList *self,
                           const CytCamera *camera,
                           const CytDrawOptions *options);
 
-/* Groups the opaque draws by program, with the cheap ones first so that the costly ones find more
- * pixels already hidden. */
-void cyt_draw_list_group (CytDrawList *self);
-
-/* Returns: the switches that @mesh and @surface need, apart from those for light and fog */
-CytShading cyt_shading_for_surface (const CytMesh *mesh, const CytSurface *surface);
+static inline CytDrawState
+cyt_draw_get_state (const CytDraw *self)
+{
+  return (CytDrawState) { self->shading, self->light_set, self->instance->surface };
+}
 
 G_END_DECLS

@@ -1,14 +1,8 @@
 #include "render/cyt-gpu-cache.h"
 
-#include "render/cyt-programs.h"
+#include "render/cyt-vertex-array.h"
 
 #define FRAMES_BETWEEN_SWEEPS 120
-
-typedef struct
-{
-  GLuint vertex_array;
-  GLuint buffers[2];
-} GpuMesh;
 
 typedef struct
 {
@@ -19,22 +13,13 @@ typedef struct
 
 struct _CytGpuCache
 {
-  GHashTable *meshes;   /* holds a reference on each key */
-  GHashTable *textures; /* by the image's id */
-  GpuMesh *stream;      /* for batches */
+  CytMeshPages *pages;
+  GHashTable *textures;  /* by the image's id */
+  CytVertexArray stream; /* for batches */
   gsize stream_sizes[2];
   guint uploads, frames; /* since the last sweep */
+  GLint mipmap_filter;
 };
-
-static void
-free_mesh (gpointer data)
-{
-  GpuMesh *gpu = data;
-
-  glDeleteVertexArrays (1, &gpu->vertex_array);
-  glDeleteBuffers (G_N_ELEMENTS (gpu->buffers), gpu->buffers);
-  g_free (gpu);
-}
 
 static void
 free_texture (gpointer data)
@@ -46,106 +31,45 @@ free_texture (gpointer data)
   g_free (gpu);
 }
 
+static void
+init_stream (CytGpuCache *self)
+{
+  cyt_vertex_array_init (&self->stream);
+  cyt_vertex_array_point (CYT_ATTRIBUTE_POSITION, 3, sizeof (CytVertex),
+                          offsetof (CytVertex, position));
+  cyt_vertex_array_point (CYT_ATTRIBUTE_NORMAL, 3, sizeof (CytVertex),
+                          offsetof (CytVertex, normal));
+  cyt_vertex_array_point (CYT_ATTRIBUTE_COLOR, 3, sizeof (CytVertex), offsetof (CytVertex, color));
+  cyt_vertex_array_point (CYT_ATTRIBUTE_TEX_SOURCE, 2, sizeof (CytVertex),
+                          offsetof (CytVertex, tex_coord));
+}
+
 CytGpuCache *
-cyt_gpu_cache_new (void)
+cyt_gpu_cache_new (gboolean is_software)
 {
   CytGpuCache *self = g_new0 (CytGpuCache, 1);
 
-  self->meshes = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) cyt_mesh_unref, free_mesh);
+  self->pages = cyt_mesh_pages_new ();
   self->textures = g_hash_table_new_full (NULL, NULL, NULL, free_texture);
+  /* Blending two levels would double the cost of a pixel in software. */
+  self->mipmap_filter = is_software ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+  init_stream (self);
   return self;
 }
 
 void
 cyt_gpu_cache_free (CytGpuCache *self)
 {
-  g_clear_pointer (&self->stream, free_mesh);
-  g_hash_table_unref (self->meshes);
+  cyt_vertex_array_clear (&self->stream);
+  cyt_mesh_pages_free (self->pages);
   g_hash_table_unref (self->textures);
   g_free (self);
 }
 
-static void
-point_attribute (GLuint attribute, int width, gsize stride, gsize offset)
+CytMeshPages *
+cyt_gpu_cache_get_pages (CytGpuCache *self)
 {
-  glVertexAttribPointer (attribute, width, GL_FLOAT, GL_FALSE, stride, GSIZE_TO_POINTER (offset));
-  glEnableVertexAttribArray (attribute);
-}
-
-/* Leaves its array and both buffers bound. */
-static GpuMesh *
-new_mesh (void)
-{
-  GpuMesh *gpu = g_new (GpuMesh, 1);
-
-  glGenVertexArrays (1, &gpu->vertex_array);
-  glGenBuffers (G_N_ELEMENTS (gpu->buffers), gpu->buffers);
-  glBindVertexArray (gpu->vertex_array);
-  glBindBuffer (GL_ELEMENT_ARRAY_BUFFER, gpu->buffers[0]);
-  glBindBuffer (GL_ARRAY_BUFFER, gpu->buffers[1]);
-  return gpu;
-}
-
-/* Some GPUs are slow to read vectors that are not aligned to four bytes. */
-static CytVec3 *
-unpack_normals (const CytMesh *mesh)
-{
-  CytVec3 *normals = g_new (CytVec3, mesh->n_vertices);
-
-  for (guint i = 0; i < mesh->n_vertices; i++)
-    normals[i] = cyt_normal_unpack (mesh->normals[i]);
-  return normals;
-}
-
-static GpuMesh *
-upload_mesh (const CytMesh *mesh)
-{
-  g_autofree CytVec3 *normals = mesh->normals != NULL ? unpack_normals (mesh) : NULL;
-  const struct
-  {
-    gconstpointer data;
-    int width;
-  } arrays[] = {
-    [CYT_ATTRIBUTE_POSITION] = { mesh->positions, 3 },
-    [CYT_ATTRIBUTE_NORMAL] = { normals, 3 },
-    [CYT_ATTRIBUTE_COLOR] = { mesh->colors, 3 },
-    [CYT_ATTRIBUTE_TEX_SOURCE] = { mesh->tex_coords, 2 },
-  };
-  GpuMesh *gpu = new_mesh ();
-  gsize offsets[G_N_ELEMENTS (arrays) + 1] = {};
-
-  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
-    offsets[i + 1] =
-      offsets[i]
-      + (arrays[i].data != NULL ? arrays[i].width * sizeof (float) * mesh->n_vertices : 0);
-
-  glBufferData (GL_ELEMENT_ARRAY_BUFFER, mesh->n_indices * sizeof (guint32), mesh->indices,
-                GL_STATIC_DRAW);
-  glBufferData (GL_ARRAY_BUFFER, offsets[G_N_ELEMENTS (arrays)], NULL, GL_STATIC_DRAW);
-
-  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
-    if (arrays[i].data != NULL)
-      {
-        glBufferSubData (GL_ARRAY_BUFFER, offsets[i], offsets[i + 1] - offsets[i], arrays[i].data);
-        point_attribute (i, arrays[i].width, 0, offsets[i]);
-      }
-  if (mesh->tex_coords == NULL)
-    point_attribute (CYT_ATTRIBUTE_TEX_SOURCE, 3, 0, offsets[CYT_ATTRIBUTE_POSITION]);
-  return gpu;
-}
-
-void
-cyt_gpu_cache_bind_mesh (CytGpuCache *self, CytMesh *mesh)
-{
-  const GpuMesh *gpu = g_hash_table_lookup (self->meshes, mesh);
-
-  if (gpu != NULL)
-    {
-      glBindVertexArray (gpu->vertex_array);
-      return;
-    }
-  g_hash_table_insert (self->meshes, cyt_mesh_ref (mesh), upload_mesh (mesh));
-  self->uploads++;
+  return self->pages;
 }
 
 static void
@@ -163,18 +87,7 @@ cyt_gpu_cache_bind_batches (CytGpuCache *self, const CytBatches *merged)
   const CytBatch *const *batches = (const CytBatch *const *) merged->batches->pdata;
   gsize size = 0;
 
-  if (self->stream == NULL)
-    {
-      self->stream = new_mesh ();
-      point_attribute (CYT_ATTRIBUTE_POSITION, 3, sizeof (CytVertex),
-                       offsetof (CytVertex, position));
-      point_attribute (CYT_ATTRIBUTE_NORMAL, 3, sizeof (CytVertex), offsetof (CytVertex, normal));
-      point_attribute (CYT_ATTRIBUTE_COLOR, 3, sizeof (CytVertex), offsetof (CytVertex, color));
-      point_attribute (CYT_ATTRIBUTE_TEX_SOURCE, 2, sizeof (CytVertex),
-                       offsetof (CytVertex, tex_coord));
-    }
-  glBindVertexArray (self->stream->vertex_array);
-  glBindBuffer (GL_ARRAY_BUFFER, self->stream->buffers[1]);
+  cyt_vertex_array_bind (&self->stream);
   reserve (GL_ARRAY_BUFFER, &self->stream_sizes[1], merged->n_vertices * sizeof (CytVertex));
   glBufferSubData (GL_ARRAY_BUFFER, 0, merged->n_vertices * sizeof (CytVertex), merged->vertices);
 
@@ -238,7 +151,7 @@ upload_levels (const guint8 *pixels, int width, int height, int level)
 }
 
 static GpuTexture *
-upload_image (CytImage *image)
+upload_image (const CytGpuCache *self, CytImage *image)
 {
   GpuTexture *gpu = g_new (GpuTexture, 1);
 
@@ -247,8 +160,7 @@ upload_image (CytImage *image)
   glGenTextures (1, &gpu->texture);
   glBindTexture (GL_TEXTURE_2D, gpu->texture);
   upload_levels (image->pixels, image->width, image->height, 0);
-  /* Blending two levels would double the cost of a pixel in software. */
-  glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+  glTexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, self->mipmap_filter);
   return gpu;
 }
 
@@ -259,7 +171,7 @@ cyt_gpu_cache_bind_texture (CytGpuCache *self, const CytSurface *surface)
 
   if (gpu == NULL)
     {
-      gpu = upload_image (surface->image);
+      gpu = upload_image (self, surface->image);
       g_hash_table_insert (self->textures, GUINT_TO_POINTER (surface->image->id), gpu);
       self->uploads++;
     }
@@ -277,12 +189,6 @@ cyt_gpu_cache_bind_texture (CytGpuCache *self, const CytSurface *surface)
 }
 
 static gboolean
-is_mesh_unused (gpointer mesh, gpointer gpu, gpointer user_data)
-{
-  return cyt_mesh_has_one_owner (mesh);
-}
-
-static gboolean
 is_texture_unused (gpointer id, gpointer gpu, gpointer user_data)
 {
   g_autoptr (CytImage) image = g_weak_ref_get (&((GpuTexture *) gpu)->image);
@@ -294,10 +200,11 @@ void
 cyt_gpu_cache_end_frame (CytGpuCache *self)
 {
   /* An animated mesh is a new one in every frame, so a frame that uploads also sweeps. */
-  if (self->uploads == 0 && ++self->frames < FRAMES_BETWEEN_SWEEPS)
+  if (self->uploads == 0 && !cyt_mesh_pages_have_grown (self->pages)
+      && ++self->frames < FRAMES_BETWEEN_SWEEPS)
     return;
 
-  g_hash_table_foreach_remove (self->meshes, is_mesh_unused, NULL);
+  cyt_mesh_pages_sweep (self->pages);
   g_hash_table_foreach_remove (self->textures, is_texture_unused, NULL);
   self->uploads = self->frames = 0;
 }

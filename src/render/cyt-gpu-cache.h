@@ -4,15 +4,16 @@
 #pragma once
 
 #include "render/cyt-batches.h"
+#include "render/cyt-mesh-pages.h"
 
 G_BEGIN_DECLS
 
 typedef struct _CytGpuCache CytGpuCache;
 
-CytGpuCache *cyt_gpu_cache_new (void);
+CytGpuCache *cyt_gpu_cache_new (gboolean is_software);
 void cyt_gpu_cache_free (CytGpuCache *self);
 
-void cyt_gpu_cache_bind_mesh (CytGpuCache *self, CytMesh *mesh);
+CytMeshPages *cyt_gpu_cache_get_pages (CytGpuCache *self);
 /* Their indices lie one after another. */
 void cyt_gpu_cache_bind_batches (CytGpuCache *self, const CytBatches *merged);
 void cyt_gpu_cache_bind_texture (CytGpuCache *self, const CytSurface *surface);

@@ -145,9 +145,7 @@ build (const CytPrograms *self, CytShading shading)
   *program = (CytProgram){
     .id = id,
     .projection = glGetUniformLocation (id, "u_projection"),
-    .object = glGetUniformLocation (id, "u_object"),
     .material = glGetUniformLocation (id, "u_material"),
-    .tex_rows = glGetUniformLocation (id, "u_tex_rows"),
     .lights = glGetUniformLocation (id, "u_lights"),
     .fog = glGetUniformLocation (id, "u_fog"),
   };

@@ -9,18 +9,10 @@
 
 G_BEGIN_DECLS
 
-enum
-{
-  CYT_ATTRIBUTE_POSITION,
-  CYT_ATTRIBUTE_NORMAL,
-  CYT_ATTRIBUTE_COLOR,
-  CYT_ATTRIBUTE_TEX_SOURCE,
-};
-
 typedef struct
 {
   GLuint id;
-  GLint projection, object, material, tex_rows, lights, fog;
+  GLint projection, material, lights, fog;
 } CytProgram;
 
 typedef struct _CytPrograms CytPrograms;

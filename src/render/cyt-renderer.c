@@ -27,6 +27,7 @@ struct _CytRenderer
   CytPrograms *programs;
   CytGpuCache *cache;
   CytDrawList list;
+  CytRuns runs;
   CytDetailer *detailer;
   CytDetail detail;
   GLint subpixel_bits;
@@ -35,7 +36,7 @@ struct _CytRenderer
   gboolean smooth, is_software;
 };
 
-/* One run of draws under one projection, and what GL has last been told. */
+/* Some draws under one projection, and what GL has last been told. */
 typedef struct
 {
   CytRenderer *renderer;
@@ -49,8 +50,6 @@ typedef struct
   const CytProgram *program;
   CytShading shading;
   const CytSurface *surface;
-  CytMeshKind kind;
-  const CytMesh *mesh;
   const CytLightSet *lights;
 } Pass;
 
@@ -73,11 +72,12 @@ cyt_renderer_new (GError **error)
   CytRenderer *self = g_new0 (CytRenderer, 1);
 
   self->programs = cyt_programs_new ();
-  self->cache = cyt_gpu_cache_new ();
   self->is_software =
     g_regex_match_simple ("llvmpipe|softpipe|swrast|software",
                           (const char *) glGetString (GL_RENDERER), G_REGEX_CASELESS, 0);
+  self->cache = cyt_gpu_cache_new (self->is_software);
   cyt_draw_list_init (&self->list);
+  cyt_runs_init (&self->runs);
   self->detailer = cyt_detailer_new ();
   self->detail = CYT_DETAIL_NORMAL;
   glGetIntegerv (GL_SUBPIXEL_BITS, &self->subpixel_bits);
@@ -90,6 +90,7 @@ cyt_renderer_free (CytRenderer *self)
   cyt_programs_free (self->programs);
   cyt_gpu_cache_free (self->cache);
   cyt_draw_list_clear (&self->list);
+  cyt_runs_clear (&self->runs);
   cyt_detailer_free (self->detailer);
   cyt_sky_clear (&self->sky);
   cyt_multisample_clear (&self->multisample);
@@ -169,86 +170,68 @@ use_lights (Pass *pass, guint light_set)
 }
 
 static void
-use_surface (Pass *pass, const CytSurface *surface, CytMeshKind kind)
+use_surface (Pass *pass, const CytSurface *surface)
 {
   const CytImage *image = pass->shading & CYT_SHADING_TEXTURED ? surface->image : NULL;
 
-  if (surface == pass->surface && kind == pass->kind)
+  if (surface == pass->surface)
     return;
 
-  const Vec4 material[] = { { cyt_surface_get_color (surface, kind),
-                              image != NULL && image->has_alpha_channel ? 1 : surface->opacity },
-                            { surface->emissive, surface->ambient },
-                            { surface->specular, surface->shininess * SHININESS_EXPONENT } };
+  const Vec4 material[] = { { surface->emissive, surface->ambient },
+                            { surface->specular, surface->shininess * SHININESS_EXPONENT },
+                            { { image != NULL && image->has_alpha_channel ? 1
+                                                                          : surface->opacity } } };
 
   glUniform4fv (pass->program->material, G_N_ELEMENTS (material), (const float *) material);
   if (image != NULL)
     cyt_gpu_cache_bind_texture (pass->renderer->cache, surface);
   pass->surface = surface;
-  pass->kind = kind;
+}
+
+static gboolean
+use_state (Pass *pass, const CytDrawState *state)
+{
+  if (!use_program (pass, state->shading))
+    return FALSE;
+  use_lights (pass, state->light_set);
+  use_surface (pass, state->surface);
+  return TRUE;
 }
 
 static void
-use_placing (Pass *pass, const CytMatrix *to_eye, const CytSurface *surface, const CytMesh *mesh)
+draw_run (Pass *pass, CytMeshPages *pages, const CytRun *run, gboolean is_blended)
 {
-  const CytMatrix object[] = { *to_eye, cyt_matrix_for_normals (to_eye) };
-
-  glUniform3fv (pass->program->object, pass->shading & CYT_SHADING_LIT ? 7 : 4,
-                (const float *) object);
-  if (pass->shading & CYT_SHADING_TEXTURED)
-    {
-      CytTextureMapping mapping = cyt_surface_get_mapping (surface, mesh);
-
-      glUniform4fv (pass->program->tex_rows, 2, (const float *) &mapping);
-    }
-}
-
-static void
-draw_mesh (
-  Pass *pass, CytMesh *mesh, const CytSurface *surface, const CytMatrix *world, gboolean is_blended)
-{
-  static const GLenum modes[] = { [CYT_MESH_POINTS] = GL_POINTS,
-                                  [CYT_MESH_LINES] = GL_LINES,
-                                  [CYT_MESH_TRIANGLES] = GL_TRIANGLES };
-  CytMatrix to_eye = cyt_matrix_multiply (&pass->view, world);
-
-  use_surface (pass, surface, mesh->kind);
-  use_placing (pass, &to_eye, surface, mesh);
-  if (mesh != pass->mesh)
-    cyt_gpu_cache_bind_mesh (pass->renderer->cache, mesh);
-  pass->mesh = mesh;
-  glFrontFace (cyt_matrix_determinant (world) < 0 ? GL_CW : GL_CCW);
-
-  if (mesh->is_two_sided && !is_blended)
+  glFrontFace (run->is_mirrored ? GL_CW : GL_CCW);
+  if (run->mesh->is_two_sided && !is_blended)
     glDisable (GL_CULL_FACE);
   else
     glEnable (GL_CULL_FACE);
 
   /* Through a glass, its far side must be there before its near side. */
-  if (mesh->is_two_sided && is_blended)
+  if (run->mesh->is_two_sided && is_blended)
     {
       glCullFace (GL_FRONT);
-      glDrawElements (modes[mesh->kind], mesh->n_indices, GL_UNSIGNED_INT, NULL);
+      cyt_mesh_pages_draw (pages, run);
       glCullFace (GL_BACK);
     }
-  glDrawElements (modes[mesh->kind], mesh->n_indices, GL_UNSIGNED_INT, NULL);
+  cyt_mesh_pages_draw (pages, run);
   pass->stats->draws++;
-  pass->stats->primitives += mesh->n_indices / mesh->kind;
+  pass->stats->primitives += (guint64) run->count * (run->mesh->n_indices / run->mesh->kind);
 }
 
 static void
-draw_shapes (Pass pass, const GArray *draws, gboolean is_blended)
+draw_shapes (Pass pass, const CytDraw *draws, guint count, gboolean is_blended)
 {
-  for (guint i = 0; i < draws->len; i++)
-    {
-      const CytDraw *draw = &g_array_index (draws, CytDraw, i);
+  CytMeshPages *pages = cyt_gpu_cache_get_pages (pass.renderer->cache);
+  CytRuns *runs = &pass.renderer->runs;
 
-      if (!draw->may_show || (pass.is_sifted && draw->mesh->kind == CYT_MESH_TRIANGLES)
-          || !use_program (&pass, draw->shading))
-        continue;
-      use_lights (&pass, draw->light_set);
-      draw_mesh (&pass, draw->mesh, draw->instance->surface, &draw->instance->matrix, is_blended);
-    }
+  cyt_runs_build (runs, &pass.view, draws, count,
+                  (is_blended ? CYT_RUNS_BLENDED : 0)
+                    | (pass.is_sifted ? CYT_RUNS_NO_TRIANGLES : 0));
+  cyt_mesh_pages_begin (pages, runs);
+  for (guint i = 0; i < runs->runs->len; i++)
+    if (use_state (&pass, &g_array_index (runs->runs, CytRun, i).state))
+      draw_run (&pass, pages, &g_array_index (runs->runs, CytRun, i), is_blended);
 }
 
 /* Empties @merged, so that its memory serves the next band. */
@@ -268,12 +251,8 @@ draw_batches (Pass pass, const CytBand *band, CytBatches *merged)
     {
       const CytBatch *batch = merged->batches->pdata[i];
 
-      if (use_program (&pass, batch->shading))
-        {
-          use_lights (&pass, batch->light_set);
-          use_surface (&pass, batch->surface, CYT_MESH_TRIANGLES);
-          cyt_backlog_draw (pass.backlog, first, batch->indices->len / 3);
-        }
+      if (use_state (&pass, &batch->state))
+        cyt_backlog_draw (pass.backlog, first, batch->indices->len / 3);
       first += batch->indices->len;
     }
   glDisable (GL_SCISSOR_TEST);
@@ -286,13 +265,18 @@ draw_batches (Pass pass, const CytBand *band, CytBatches *merged)
 static void
 draw_sky_part (Pass pass, CytMesh *mesh, CytImage *image)
 {
-  const CytMatrix world =
-    cyt_matrix_rigid (CYT_VEC3_ZERO, pass.environment->background_orientation);
   CytSurface surface = cyt_surface_default;
 
   surface.image = image;
-  if (mesh->n_indices > 0 && use_program (&pass, cyt_shading_for_surface (mesh, &surface)))
-    draw_mesh (&pass, mesh, &surface, &world, FALSE);
+
+  const CytInstance instance = {
+    .matrix = cyt_matrix_rigid (CYT_VEC3_ZERO, pass.environment->background_orientation),
+    .surface = &surface,
+  };
+  const CytDraw draw = { &instance, mesh, cyt_shading_for_surface (mesh, &surface),
+                         .may_show = mesh->n_indices > 0 };
+
+  draw_shapes (pass, &draw, 1, FALSE);
 }
 
 /* It lies on the far plane and comes after the opaque shapes, so hidden sky costs nothing. */
@@ -302,6 +286,7 @@ draw_sky (Pass pass)
   CytSky *sky = &pass.renderer->sky;
   CytMesh *dome = cyt_sky_get_dome (sky, pass.environment);
 
+  pass.is_sifted = FALSE;
   pass.view.origin = CYT_VEC3_ZERO;
   pass.projection.xyz.z = -1;
   pass.projection.w = 0;
@@ -347,16 +332,14 @@ draw_world (Pass pass)
       for (CytBand *band; (band = cyt_sieve_next_band (&sieve)) != NULL;)
         draw_batches (pass, band, &band->opaque);
     }
-  else
-    cyt_draw_list_group (list);
-  draw_shapes (pass, list->opaque, FALSE);
+  draw_shapes (pass, (const CytDraw *) list->opaque->data, list->opaque->len, FALSE);
 
   glDepthMask (GL_FALSE);
   glDepthFunc (GL_LEQUAL);
   draw_sky (pass);
   for (guint i = 0; i < sieve.n_bands; i++)
     draw_batches (pass, &sieve.bands[i], &sieve.bands[i].blended);
-  draw_shapes (pass, list->blended, TRUE);
+  draw_shapes (pass, (const CytDraw *) list->blended->data, list->blended->len, TRUE);
   glDepthMask (GL_TRUE);
   cyt_sieve_clear (&sieve);
   cyt_backlog_clear (&backlog);

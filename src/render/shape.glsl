@@ -11,7 +11,7 @@
 #define LIT_PER_VERTEX (LIT == 1 && PER_PIXEL == 0)
 #define LIGHTS (DIRECTIONAL_LIGHTS + LOCAL_LIGHTS)
 
-// diffuse, opacity; emissive, ambient intensity; specular, exponent
+// emissive, ambient intensity; specular, exponent; opacity
 uniform vec4 u_material[3];
 
 #if LIGHTS > 0
@@ -49,11 +49,11 @@ void add_light(inout Lighting sum, int at, vec3 toward, float strength, vec3 nor
 #if LIGHTS > 0
   float facing = max(dot(normal, toward), 0.0);
 
-  sum.diffuse += strength * (u_lights[at + 1].rgb * u_material[1].a + u_lights[at].rgb * facing);
+  sum.diffuse += strength * (u_lights[at + 1].rgb * u_material[0].a + u_lights[at].rgb * facing);
 #if SPECULAR
-  float glint = pow(max(dot(normal, normalize(toward + to_eye)), 1e-6), u_material[2].a);
+  float glint = pow(max(dot(normal, normalize(toward + to_eye)), 1e-6), u_material[1].a);
 
-  sum.added += strength * sign(facing) * glint * u_lights[at].rgb * u_material[2].rgb;
+  sum.added += strength * sign(facing) * glint * u_lights[at].rgb * u_material[1].rgb;
 #endif
 #endif
 }
@@ -61,7 +61,7 @@ void add_light(inout Lighting sum, int at, vec3 toward, float strength, vec3 nor
 // The lighting equation of ISO/IEC 14772-1, 4.14.4.
 Lighting light(vec3 position, vec3 normal)
 {
-  Lighting sum = Lighting(vec3(0.0), u_material[1].rgb);
+  Lighting sum = Lighting(vec3(0.0), u_material[0].rgb);
   vec3 to_eye = -normalize(position);
 
 #if DIRECTIONAL_LIGHTS > 0
@@ -96,16 +96,22 @@ layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec3 a_color;
 layout(location = 3) in vec3 a_tex_source; // the texture coordinate, or else the position
 
+#if BATCHED == 0
+// A CytPlacing
+layout(location = 4) in mat3x4 a_to_eye;
+layout(location = 7) in vec4 a_tint; // colour, inverse scale
+layout(location = 8) in mat2x4 a_tex_rows;
+#endif
+
 uniform vec4 u_projection;
-uniform vec3 u_object[7]; // the matrix for points, and then the one for normals
-uniform vec4 u_tex_rows[2];
 
 void main()
 {
-  #if BATCHED
+#if BATCHED
   vec3 position = a_position;
 #else
-  vec3 position = mat3(u_object[0], u_object[1], u_object[2]) * a_position + u_object[3];
+  mat4x3 to_eye = mat4x3(a_to_eye[0], a_to_eye[1], a_to_eye[2]);
+  vec3 position = to_eye * vec4(a_position, 1.0);
 #endif
 
   gl_Position = vec4(position.xy * u_projection.xy, position.z * u_projection.z + u_projection.w, -position.z);
@@ -115,12 +121,14 @@ void main()
 #if COLORED
   v_color = a_color;
 #else
-  v_color = u_material[0].rgb;
+  v_color = a_tint.rgb;
 #endif
 #if LIT && BATCHED
   vec3 normal = normalize(a_normal);
 #elif LIT
-  vec3 normal = normalize(mat3(u_object[4], u_object[5], u_object[6]) * a_normal);
+  mat3 axes = mat3(to_eye) * a_tint.w;
+  mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+  vec3 normal = normalize(cofactors * a_normal) * sign(a_tint.w);
 #endif
 #if LIT_PER_PIXEL
   v_normal = normal;
@@ -149,7 +157,7 @@ void main()
 #if TEXTURED && BATCHED
   v_tex_coord = a_tex_source.xy;
 #elif TEXTURED
-  v_tex_coord = vec4(a_tex_source, 1.0) * mat2x4(u_tex_rows[0], u_tex_rows[1]);
+  v_tex_coord = vec4(a_tex_source, 1.0) * a_tex_rows;
 #endif
 }
 
@@ -162,7 +170,7 @@ out vec4 o_color;
 
 void main()
 {
-  vec4 color = vec4(v_color, u_material[0].a);
+  vec4 color = vec4(v_color, u_material[2].x);
 
 #if LIT_PER_VERTEX && TWO_SIDED
   color.rgb = gl_FrontFacing ? color.rgb : v_back_color;
