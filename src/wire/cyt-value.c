@@ -18,6 +18,8 @@ struct _CytValue
   CytValue *items[];
 };
 
+G_DEFINE_BOXED_TYPE (CytValue, cyt_value, cyt_value_ref, cyt_value_unref)
+
 static CytValue *
 value_new (CytValueKind kind, gsize extra)
 {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include <glib-object.h>
 
 G_BEGIN_DECLS
 
@@ -22,6 +22,10 @@ typedef enum
 /* Immutable and reference counted, so a value may be shared between threads. */
 typedef struct _CytValue CytValue;
 
+#define CYT_TYPE_VALUE (cyt_value_get_type ())
+
+GType cyt_value_get_type (void);
+
 CytValue *cyt_value_new_int (gint64 number);
 /* The wire has no infinity or NaN: they become the largest float and zero. */
 CytValue *cyt_value_new_float (double number);
@@ -31,7 +35,10 @@ CytValue *cyt_value_new_string (const char *text);
 CytValue *cyt_value_new_string_len (const char *text, gsize length);
 /* Takes the references in @items, but not the array. */
 CytValue *cyt_value_new_list (CytValue *const *items, guint length);
-/* Frees @items, a GPtrArray of CytValue, and takes its references. */
+/**
+ * cyt_value_new_list_take:
+ * @items: (transfer full) (element-type CytValue): the items, whose references it takes
+ */
 CytValue *cyt_value_new_list_take (GPtrArray *items);
 CytValue *cyt_value_new_floats (const double *numbers, guint length);
 

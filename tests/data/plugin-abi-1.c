@@ -47,6 +47,7 @@ CytValue *cyt_value_new_list (CytValue *const *items, guint length);
 CytValue *cyt_value_new_list_take (GPtrArray *items);
 CytValue *cyt_value_new_floats (const double *numbers, guint length);
 CytValue *cyt_value_ref (CytValue *self);
+GType cyt_value_get_type (void);
 void cyt_value_unref (CytValue *self);
 CytValueKind cyt_value_get_kind (const CytValue *self);
 gboolean cyt_value_equal (const CytValue *a, const CytValue *b);
