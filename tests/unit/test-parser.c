@@ -43,7 +43,8 @@ test_every_type (void)
 static void
 test_numbers_match_strtod (void)
 {
-  static const char *const formats[] = { "%.0f", "%.3f", "%.9f", "%.17g", "%e", "%.25f" };
+  static const char *const formats[] = { "%.0f",  "%.3f", "%.9f", "%.17g", "%e",
+                                         "%.25f", "%.8E", "%.0e", "%.18e" };
   g_autoptr (GRand) rand = g_rand_new_with_seed (2);
 
   for (guint i = 0; i < 20000; i++)
@@ -52,11 +53,21 @@ test_numbers_match_strtod (void)
       CytLexer lexer;
       double read;
 
-      g_ascii_formatd (text, sizeof text, formats[i % G_N_ELEMENTS (formats)],
-                       ldexp (g_rand_double_range (rand, -1, 1), g_rand_int_range (rand, -30, 60)));
+      g_ascii_formatd (
+        text, sizeof text, formats[i % G_N_ELEMENTS (formats)],
+        ldexp (g_rand_double_range (rand, -1, 1), g_rand_int_range (rand, -90, 120)));
       cyt_lexer_init (&lexer, text, NULL);
       g_assert_true (cyt_lexer_read_value (&lexer, CYT_SFTime, &read));
       g_assert_cmpfloat (read, ==, g_ascii_strtod (text, NULL));
+
+      g_autofree char *list = g_strdup_printf ("[%s %s]", text, text);
+      CytArray *floats = NULL;
+
+      cyt_lexer_init (&lexer, list, NULL);
+      g_assert_true (cyt_lexer_read_value (&lexer, CYT_MFFloat, &floats));
+      g_assert_cmpuint (cyt_array_length (floats), ==, 2);
+      g_assert_cmpfloat (cyt_array_index (floats, float, 0), ==, (float) read);
+      cyt_field_clear (CYT_MFFloat, &floats);
     }
 }
 

@@ -8,6 +8,9 @@
 #define FIRST_CAPACITY 8
 /* A double holds this many digits, and ten to this power, exactly. */
 #define EXACT_DIGITS 15
+#define EXACT_POWER 22
+/* A guint64 holds this many. A double then loses the last few, which a float has no room for. */
+#define FLOAT_DIGITS 19
 
 void
 cyt_lexer_init (CytLexer *self, const char *text, char *base_uri)
@@ -135,7 +138,7 @@ expect (CytLexer *self, const char *what)
   return FALSE;
 }
 
-/* Exponents, hexadecimal and long mantissas, which are rare. */
+/* Hexadecimal, and the longest mantissas and exponents. */
 static gboolean
 read_unusual_number (CytLexer *self, double *number)
 {
@@ -148,12 +151,26 @@ read_unusual_number (CytLexer *self, double *number)
   return TRUE;
 }
 
+/* Returns: the end of an exponent of one to three digits, or else @at */
+static inline const char *
+read_exponent (const char *at, int *exponent)
+{
+  const char *start = at + 1 + (at[1] == '-' || at[1] == '+'), *end = start;
+  int size = 0;
+
+  for (; is_digit (*end) && end < start + 3; end++)
+    size = size * 10 + (*end - '0');
+  *exponent = at[1] == '-' ? -size : size;
+  return end > start && !is_digit (*end) ? end : at;
+}
+
 /* Most of a large file is short decimals, and this is several times faster than strtod. */
 G_ALWAYS_INLINE static inline gboolean
-read_short_number (CytLexer *self, double *number)
+read_short_number (CytLexer *self, gsize max_digits, double *number)
 {
-  static const double tens[EXACT_DIGITS + 1] = { 1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15 };
+  static const double tens[EXACT_POWER + 1] = { 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22 };
   char sign = skip_space (self);
   const char *start = self->at + (sign == '-' || sign == '+');
   const char *at = start;
@@ -169,12 +186,19 @@ read_short_number (CytLexer *self, double *number)
     for (at++; is_digit (*at); at++, decimals++)
       mantissa = mantissa * 10 + (*at - '0');
 
+  int exponent = 0;
+
+  if (G_UNLIKELY ((*at | 0x20) == 'e'))
+    at = read_exponent (at, &exponent);
+
+  gssize power = exponent - (gssize) decimals;
+
   digits += decimals;
-  if (G_UNLIKELY (digits == 0 || digits > EXACT_DIGITS || (*at | 0x20) == 'e'
-                  || (*at | 0x20) == 'x'))
+  if (G_UNLIKELY (digits == 0 || digits > max_digits || ABS (power) > EXACT_POWER
+                  || (*at | 0x20) == 'e' || (*at | 0x20) == 'x'))
     return FALSE;
 
-  double magnitude = decimals > 0 ? (gint64) mantissa / tens[decimals] : (gint64) mantissa;
+  double magnitude = power < 0 ? mantissa / tens[-power] : mantissa * tens[power];
 
   *number = sign == '-' ? -magnitude : magnitude;
   self->at = at;
@@ -252,7 +276,7 @@ read_scalar (CytLexer *self, CytScalar scalar, gpointer scalars, gsize index)
     return read_string (self, (char **) scalars + index);
   if (scalar == CYT_SCALAR_BOOL)
     return read_boolean (self, (gboolean *) scalars + index);
-  if (!read_short_number (self, &number) && !read_unusual_number (self, &number))
+  if (!read_short_number (self, EXACT_DIGITS, &number) && !read_unusual_number (self, &number))
     return FALSE;
   cyt_scalar_set_number (scalar, scalars, index, number);
   return TRUE;
@@ -275,10 +299,10 @@ read_short_numbers (CytLexer *self, CytScalar scalar, gpointer scalars, gsize co
   double number;
 
   if (scalar == CYT_SCALAR_FLOAT)
-    while (count < end && read_short_number (&lexer, &number))
+    while (count < end && read_short_number (&lexer, FLOAT_DIGITS, &number))
       ((float *) scalars)[count++] = number;
   else if (scalar == CYT_SCALAR_INT)
-    while (count < end && read_short_number (&lexer, &number))
+    while (count < end && read_short_number (&lexer, EXACT_DIGITS, &number))
       ((gint32 *) scalars)[count++] = (gint32) (gint64) CLAMP (number, G_MININT32, G_MAXUINT32);
   *self = lexer;
   return count;
