@@ -7,6 +7,9 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+/* As many as GLib keeps. */
+#define SPARE_THREADS 2
+
 struct _CytOffscreen
 {
   int width, height;
@@ -58,6 +61,19 @@ attach_buffer (const CytOffscreen *self, GLenum attachment, GLenum format)
   glFramebufferRenderbuffer (GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
 }
 
+static void
+do_nothing (gpointer data, gpointer user_data)
+{
+}
+
+/* glibc starts no thread while a library is being loaded, and Mesa takes 30 ms. So the threads that
+ * a world loads on are started first, and left idle where GLib's pools will find them. */
+static void
+start_spare_threads (void)
+{
+  g_thread_pool_free (g_thread_pool_new (do_nothing, NULL, SPARE_THREADS, TRUE, NULL), FALSE, TRUE);
+}
+
 CytOffscreen *
 cyt_offscreen_begin (int width, int height)
 {
@@ -65,6 +81,7 @@ cyt_offscreen_begin (int width, int height)
 
   self->width = width;
   self->height = height;
+  start_spare_threads ();
   self->starter = g_thread_new ("start-gl", start_gl, self);
   return self;
 }

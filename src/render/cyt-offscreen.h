@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 
 typedef struct _CytOffscreen CytOffscreen;
 
-/* Starts GL on another thread, since that takes as long as loading most worlds. */
+/* Starts GL on another thread, since that takes as long as loading most worlds. Begin the loading
+ * first: meanwhile no library can be opened, and no new thread can start. */
 CytOffscreen *cyt_offscreen_begin (int width, int height);
 /* Call it once, before any drawing. The context then stays current on the calling thread. */
 gboolean cyt_offscreen_wait (CytOffscreen *self, GError **error);

@@ -153,11 +153,11 @@ cyt_tool_bench (int argc, char **argv)
   if (duration != NULL && !cyt_tool_parse_seconds (duration, &seconds))
     return cyt_program_misuse (_ ("--seconds must be a number, such as 2.5"));
 
-  g_autoptr (CytOffscreen) offscreen = cyt_offscreen_begin (CYT_TOOL_WIDTH, CYT_TOOL_HEIGHT);
   Instant load_start = now (), loaded = load_start;
   g_autoptr (GError) error = NULL;
   g_autoptr (JsonObject) result = json_object_new ();
   g_autoptr (CytLocalWorld) world = cyt_tool_open (argv[1]);
+  g_autoptr (CytOffscreen) offscreen = cyt_offscreen_begin (CYT_TOOL_WIDTH, CYT_TOOL_HEIGHT);
 
   g_signal_connect_swapped (world, "loaded", G_CALLBACK (note_time), &loaded);
   if (!cyt_tool_prepare_to_draw (world, offscreen, &error))

@@ -88,8 +88,8 @@ cyt_tool_snapshot (int argc, char **argv)
     return cyt_program_misuse (_ ("--time must be a number of seconds, such as 2.5"));
 
   g_autoptr (GError) error = NULL;
-  g_autoptr (CytOffscreen) offscreen = cyt_offscreen_begin (width, height);
   g_autoptr (CytLocalWorld) world = cyt_tool_open (argv[1]);
+  g_autoptr (CytOffscreen) offscreen = cyt_offscreen_begin (width, height);
   CytSpace *space = cyt_local_world_get_space (world);
 
   if (!cyt_tool_prepare_to_draw (world, offscreen, &error))
