@@ -91,7 +91,8 @@ def test_a_class_is_found_on_its_own_network_and_no_other(laptops, closing):
     teacher.plug(office, "office", "10.2.0")
     folder, = (teacher.home / "data/cytosol/classes").iterdir()
     # The slow unwinder lets leaks.supp tell GSSDP's leak from one of ours.
-    unwinding = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":fast_unwind_on_malloc=0"}
+    unwinding = {"ASAN_OPTIONS": os.environ["ASAN_OPTIONS"]
+                 + ":fast_unwind_on_malloc=0:malloc_context_size=16"}
     server = closing(Program("cytosol-server", "--data", folder, "--listen", "10.1.0.1:7777",
                              computer=teacher, environment=unwinding))
     student.sees("Biología 2")

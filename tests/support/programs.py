@@ -20,11 +20,15 @@ SHARED = TESTS.parent.parent / "shared"
 # Long enough for a sanitized program on a busy machine. Only a failing test waits it out.
 PATIENCE = int(os.environ.get("CYTOSOL_TEST_PATIENCE", 60))
 
+# ASan spends a tenth of the run noting where blocks came from, unless those stacks are short.
+ASAN_OPTIONS = ("exitcode=99:malloc_context_size=4:quarantine_size_mb=64:"
+                + os.environ.get("ASAN_OPTIONS", ""))
+
 ENVIRONMENT = {
     "LC_ALL": "C.UTF-8",
     "G_DEBUG": "fatal-criticals",
     "G_SLICE": "always-malloc",
-    "ASAN_OPTIONS": "exitcode=99",
+    "ASAN_OPTIONS": ASAN_OPTIONS,
     "LSAN_OPTIONS": f"suppressions={TESTS / 'leaks.supp'}:print_suppressions=0",
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:exitcode=99",
     "MESA_SHADER_CACHE_DIR": str(BUILD / "shader-cache"),
@@ -44,10 +48,12 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared files 
 
 def wait_for(condition, what="the condition"):
     """Returns the first true result of condition()."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = (asked := time.monotonic()) + PATIENCE
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.02)
+        assert asked < deadline, f"gave up waiting for {what}"
+        # A costly condition must leave time for the program that it waits on.
+        time.sleep(min(0.005 + time.monotonic() - asked, 0.25))
+        asked = time.monotonic()
     return result
 
 

@@ -7,7 +7,8 @@ import socket
 from .programs import Lines
 
 KEY = "0123456789abcdef"
-TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]|[^{},| ]+')
+TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]|[^{},| ]+')
+ESCAPES = re.compile(rb"\\(.)|(?:~[0-9A-F]{2})+")
 
 
 class Ref(int):
@@ -31,6 +32,10 @@ def write_values(values):
     return "".join(write(value) + "|" for value in values)
 
 
+def unescape(match):
+    return match[1] or bytes.fromhex(match[0].replace(b"~", b"").decode())
+
+
 def read_values(text):
     stack = [[]]
     for token in TOKEN.findall(text):
@@ -39,8 +44,7 @@ def read_values(text):
         elif token == "}":
             stack[-2].append(stack.pop())
         elif token[0] == '"':
-            raw = re.sub(r"\\(.)|~([0-9A-F]{2})", lambda m: m[1] or chr(int(m[2], 16)), token[1:-1])
-            stack[-1].append(raw.encode("latin-1").decode())
+            stack[-1].append(ESCAPES.sub(unescape, token[1:-1].encode("latin-1")).decode())
         elif token[0] == "#":
             stack[-1].append(Ref(token[1:]))
         else:

@@ -3,12 +3,13 @@
 import contextlib
 import os
 import pathlib
+import re
 import struct
 import subprocess
 
-from PIL import Image
+from PIL import Image, ImageChops
 
-from .programs import Program, is_near, wait_for
+from .programs import ASAN_OPTIONS, Program, wait_for
 
 WIDTH, HEIGHT = 1366, 768
 
@@ -47,7 +48,7 @@ class Window(Program):
         # GTK and Mesa keep much until the process ends. The text client checks our code for leaks.
         super().__init__("cytosol", *arguments, computer=computer, environment={
             "DISPLAY": display.name, "GDK_BACKEND": "x11",
-            "ASAN_OPTIONS": "exitcode=99:detect_leaks=0:handle_sigtrap=1", **dict(environment)})
+            "ASAN_OPTIONS": ASAN_OPTIONS + ":detect_leaks=0:handle_sigtrap=1", **dict(environment)})
         self.display = display
         self.id = wait_for(self.toplevels, "the window")[0]
         self.do("windowmove", self.id, 0, 0, "windowsize", "--sync", self.id, WIDTH, HEIGHT)
@@ -76,8 +77,9 @@ class Window(Program):
     def locate(self, colour):
         """Returns the middle of all that has this colour, or None."""
         picture = self.picture().resize((WIDTH // 4, HEIGHT // 4), Image.NEAREST)
-        found = [divmod(i, picture.width) for i, pixel in enumerate(picture.getdata())
-                 if is_near(pixel, colour, 2)]
+        strays = ImageChops.difference(picture, Image.new("RGB", picture.size, tuple(colour)))
+        matches = strays.point(lambda stray: 255 * (stray > 2)).convert("L").tobytes()
+        found = [divmod(each.start(), picture.width) for each in re.finditer(b"\0", matches)]
         if len(found) < 20:
             return None
         return [4 * sum(axis) // len(found) for axis in reversed(list(zip(*found)))]
