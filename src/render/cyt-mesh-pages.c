@@ -156,11 +156,11 @@ append_vertices (const Page *page, const CytMesh *mesh)
   for (guint i = 0; i < mesh->n_vertices; i++)
     {
       end = mempcpy (end, &mesh->positions[i], sizeof (CytVec3));
-      if (page->format & HAS_NORMAL)
+      if (mesh->normals != NULL)
         end = mempcpy (end, (CytVec3[]){ cyt_normal_unpack (mesh->normals[i]) }, sizeof (CytVec3));
-      if (page->format & HAS_COLOR)
+      if (mesh->colors != NULL)
         end = mempcpy (end, &mesh->colors[i], sizeof (CytVec3));
-      if (page->format & HAS_TEX_COORD)
+      if (mesh->tex_coords != NULL)
         end = mempcpy (end, &mesh->tex_coords[i], sizeof (CytVec2));
     }
   glBufferSubData (GL_ARRAY_BUFFER, page->filled.vertices * page->stride, end - vertices, vertices);

@@ -81,7 +81,8 @@ count_vertex_arrays (void)
   return count;
 }
 
-/* In each frame one mesh comes to stay, and lies among those of a sheet that is changing shape. */
+/* In each frame one mesh comes to stay. It has the attributes of a sheet that is changing shape,
+ * and so lies among the sheet's meshes. */
 static void
 test_passing_meshes_leave_nothing (void)
 {
@@ -96,7 +97,8 @@ test_passing_meshes_leave_nothing (void)
     g_string_append_printf (
       text,
       "DEF Late%u Switch { choice Shape { geometry IndexedFaceSet {"
-      "  coordIndex [0 1 2] coord Coordinate { point [-1 -1 -%u, 1 -1 0, 0 1 0] } }"
+      "  coordIndex [0 1 2] coord Coordinate { point [-1 -1 -%u, 1 -1 0, 0 1 0] }"
+      "  texCoord TextureCoordinate { point [0 0, 1 0, 0 1] } }"
       "  appearance Appearance { material Material {"
       "  diffuseColor 0 0 0 emissiveColor 0 %d 1 } } } }\n",
       i, i, i == 0);
