@@ -39,6 +39,9 @@ start (void)
   /* GLib ends on a trap, for which libFuzzer would not save the input. */
   signal (SIGTRAP, on_trap);
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL);
+  /* If a thread ends during a leak check, GLib's data for it is reported as lost. */
+  g_thread_pool_set_max_unused_threads (-1);
+  g_thread_pool_set_max_idle_time (0);
   return target;
 }
 
