@@ -30,7 +30,7 @@ contains (CytBox outer, CytBox inner)
 {
   CytBox both = cyt_box_union (outer, inner);
 
-  return cyt_vec3_equal (both.min, outer.min) && cyt_vec3_equal (both.max, outer.max);
+  return cyt_box_equal (both, outer);
 }
 
 CytBox

@@ -228,6 +228,9 @@ draw_shapes (Pass pass, const CytDraw *draws, guint count, gboolean is_blended)
   cyt_runs_build (runs, &pass.view, draws, count,
                   (is_blended ? CYT_RUNS_BLENDED : 0)
                     | (pass.is_sifted ? CYT_RUNS_NO_TRIANGLES : 0));
+  if (runs->runs->len == 0)
+    return;
+
   cyt_mesh_pages_begin (pages, runs);
   for (guint i = 0; i < runs->runs->len; i++)
     if (use_state (&pass, &g_array_index (runs->runs, CytRun, i).state))
